@@ -1,0 +1,193 @@
+"""`Claim`: a statement of conditional independence."""
+
+import re
+from collections.abc import Collection, Iterable
+from typing import Any, TypeAlias
+
+from indep.core import latex, words
+from indep.core.claim_text import statements
+from indep.core.graph import Graph, Node, Nodes
+from indep.errors import IndepError, OverlapError, ParseError, UnknownNameError
+
+Parts: TypeAlias = tuple[tuple[Node, ...], tuple[Node, ...], tuple[Node, ...]]
+
+
+class Claim:
+    """X ⊥ Y | Z: once Z is known, X says nothing about Y. With `negated`, the opposite.
+
+    `x`, `y` and `given` are frozensets, and `parts` holds the three in the order written.
+
+    >>> claim = Claim.parse("A, B _|_ C | D")
+    >>> print(claim)
+    A, B ⊥ C | D
+    >>> claim == Claim("C", ["B", "A"], "D")
+    True
+    """
+
+    __slots__ = ("_negated", "_parts")
+
+    def __init__(self, x: Nodes, y: Nodes, given: Nodes = (), *, negated: bool = False):
+        self._parts: Parts = (_several(x), _several(y), _several(given))
+        self._negated = negated
+        xs, ys, zs = self._parts
+        if not xs or not ys:
+            raise IndepError("a claim needs at least one variable on each side")
+        seen = set(xs)
+        for part in (ys, zs):
+            for node in part:
+                if node in seen:
+                    raise OverlapError.of(node, given=part is zs)
+            seen.update(part)
+
+    @classmethod
+    def trusted(cls, parts: Parts, negated: bool = False) -> "Claim":
+        """A claim from tuples known to be disjoint and without repeats, for long listings."""
+        claim = object.__new__(cls)
+        claim._parts = parts
+        claim._negated = negated
+        return claim
+
+    @classmethod
+    def parse(cls, text: str) -> "Claim":
+        """Read `A, B _|_ C | D, E`. A leading `not` negates."""
+        found = list(statements(text))
+        if len(found) != 1:
+            offset = found[1].offset if found else 0
+            raise ParseError.at(text, offset, "expected one claim, such as A _|_ B | C")
+        return cls(found[0].x, found[0].y, found[0].given, negated=found[0].negated)
+
+    @property
+    def parts(self) -> Parts:
+        return self._parts
+
+    @property
+    def x(self) -> frozenset[Node]:
+        return frozenset(self._parts[0])
+
+    @property
+    def y(self) -> frozenset[Node]:
+        return frozenset(self._parts[1])
+
+    @property
+    def given(self) -> frozenset[Node]:
+        return frozenset(self._parts[2])
+
+    @property
+    def negated(self) -> bool:
+        return self._negated
+
+    @property
+    def variables(self) -> tuple[Node, ...]:
+        """Every variable: those of x, then y, then `given`."""
+        return self._parts[0] + self._parts[1] + self._parts[2]
+
+    @property
+    def independence(self) -> "Claim":
+        """This claim without its negation."""
+        return Claim.trusted(self._parts)
+
+    def __invert__(self) -> "Claim":
+        return Claim.trusted(self._parts, not self._negated)
+
+    def on(self, known: Graph | Collection[Node], noun: str = "node") -> "Claim":
+        """This claim about `known`, whose members text may name by their `str`."""
+        if all(name in known for name in self.variables):
+            return self
+        x, y, given = (resolve(part, known, noun) for part in self._parts)
+        return Claim(x, y, given, negated=self._negated)
+
+    def text(self, limit: int | None = None) -> str:
+        """The claim as text, with each set cut to `limit` names."""
+        x, y, given = (words.names(part, limit) for part in self._parts)
+        return f"{'not ' * self._negated}{x} ⊥ {y}{' | ' * bool(given)}{given}"
+
+    def to_latex(self) -> str:
+        """The claim for math mode."""
+        x, y, given = map(latex.names, self._parts)
+        sign = r"\not\perp" if self._negated else r"\perp"
+        return f"{x} {sign} {y}" + (rf" \mid {given}" if given else "")
+
+    def to_dict(self) -> dict[str, Any]:
+        x, y, given = map(list, self._parts)
+        return {"x": x, "y": y, "given": given, "negated": self._negated, "text": str(self)}
+
+    def __str__(self) -> str:
+        return self.text()
+
+    def __repr__(self) -> str:
+        if all(isinstance(name, str) for name in self.variables):
+            return f"Claim.parse({str(self)!r})"
+        sets = ", ".join(repr(list(part)) for part in self._parts)
+        return f"Claim({sets}{', negated=True' * self._negated})"
+
+    def _identity(self) -> tuple[object, ...]:
+        return frozenset((self.x, self.y)), self.given, self._negated
+
+    def __eq__(self, other: object) -> bool:
+        return self._identity() == other._identity() if isinstance(other, Claim) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._identity())
+
+
+ClaimLike: TypeAlias = Claim | str
+
+
+def as_claim(claim: ClaimLike) -> Claim:
+    if isinstance(claim, str):
+        return Claim.parse(claim)
+    if isinstance(claim, Claim):
+        return claim
+    raise IndepError(f"expected a Claim or text such as 'A _|_ B | C', not {claim!r}")
+
+
+def resolve(
+    names: Iterable[Node], known: Graph | Collection[Node], noun: str = "node"
+) -> list[Node]:
+    """The members of `known` that these names stand for, themselves or as their `str`."""
+    members = known.nodes if isinstance(known, Graph) else known
+    spelled: dict[Node, list[Node]] = {}
+    found = []
+    for name in names:
+        if name in known:
+            found.append(name)
+            continue
+        if not spelled:
+            for member in members:
+                spelled.setdefault(str(member), []).append(member)
+        if name not in spelled:
+            raise UnknownNameError.among(name, members, noun)
+        if len(spelled[name]) > 1:
+            raise IndepError(
+                f"{name!r} could be the {noun} {' or '.join(map(repr, spelled[name]))}"
+            )
+        found += spelled[name]
+    return found
+
+
+def parse_claims(text: str) -> list[Claim]:
+    """Claims on lines of their own or between semicolons, with `#` comments."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    claims = []
+    for x, y, given, negated, offset in statements(text):
+        try:
+            claims.append(Claim(x, y, given, negated=negated))
+        except IndepError as error:
+            raise ParseError.at(text, offset, str(error)) from None
+    return claims
+
+
+def _several(nodes: Nodes) -> tuple[Node, ...]:
+    if isinstance(nodes, str | bytes) or not isinstance(nodes, Iterable):
+        return () if nodes is None else (nodes,)
+    if isinstance(nodes, set | frozenset):
+        return tuple(sorted(nodes, key=_natural))  # whatever the hash seed
+    try:
+        return tuple(dict.fromkeys(nodes))
+    except TypeError as error:
+        raise IndepError(f"a variable must be hashable: {error}") from None
+
+
+def _natural(node: Node) -> str:
+    """A key that puts x2 before x10."""
+    return re.sub("[0-9]+", lambda digits: digits[0].zfill(20), str(node)) + repr(node)

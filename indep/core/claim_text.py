@@ -1,0 +1,117 @@
+"""The grammar of claims: `A, B _|_ C | D`, as it is typed, printed or set in LaTeX."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple, NoReturn
+
+from indep.core import words
+from indep.errors import ParseError
+
+
+class Statement(NamedTuple):
+    x: list[str]
+    y: list[str]
+    given: list[str]
+    negated: bool
+    offset: int
+
+
+def statements(text: str) -> Iterator[Statement]:
+    """The claims in `text`, on lines of their own or between semicolons."""
+    parser = _Parser(text)
+    while parser.more():
+        yield parser.statement()
+
+
+def name_list(text: str) -> list[str]:
+    """The names in one side of a claim, such as `A, "B c"`."""
+    parser = _Parser(text)
+    names = parser.names()
+    if parser.more():
+        parser.fail("a comma")
+    return names
+
+
+_TOKEN = re.compile(
+    r"(?:[^\S\n]|[$\ufeff\u200b]|\\[,;! ]|#[^\n]*)*+"
+    r"(?:(?P<perp>_\|{1,2}_|[⊥⟂]{1,2}|⫫|\\perp(?:(?:\\!|\s)*\\perp)?(?![a-zA-Z])|\\indep\b)"
+    r"|(?P<negation>\\not(?![a-zA-Z]))"
+    r"|(?P<bar>[|∣]|\\mid(?![a-zA-Z]))"
+    r"|(?P<name>-?" + words.BARE + r")"
+    r"|(?P<quoted>" + words.QUOTED + r")"
+    r"|\\?(?P<sign>[{}(),∅])"
+    r"|(?P<stop>[\n;]|\Z)"
+    r"|(?P<other>[\s\S]))"
+)
+
+
+class _Parser:
+    def __init__(self, text: str):
+        self.text = text
+        self.tokens = []
+        for match in _TOKEN.finditer(text):
+            kind = match.lastgroup or ""
+            value = words.unquote(match[kind]) if kind == "quoted" else match[kind]
+            self.tokens.append((value if kind == "sign" else kind, value, match.start(kind)))
+        self.at = 0
+
+    def take(self, kind: str) -> bool:
+        found = self.at < len(self.tokens) and self.tokens[self.at][0] == kind
+        self.at += found
+        return found
+
+    def take_word(self, word: str) -> bool:
+        return self.tokens[self.at][1].lower() == word and self.take("name")
+
+    def fail(self, wanted: str) -> NoReturn:
+        kind, value, offset = self.tokens[self.at]
+        cause = f"expected {wanted}, found {'the end' if kind == 'stop' else repr(value)}"
+        if self.at and kind == self.tokens[self.at - 1][0] == "name":
+            cause += "; put commas between names, and quotes around a name with spaces"
+        elif kind == "other":
+            cause += "; a name that holds it needs a pair of double quotes"
+        raise ParseError.at(self.text, offset, cause)
+
+    def more(self) -> bool:
+        while self.take("stop"):
+            pass
+        return self.at < len(self.tokens)
+
+    def statement(self) -> Statement:
+        names_next = self.tokens[self.at + 1][0] not in ("perp", ",")
+        negated = names_next and self.take_word("not")
+        start = self.at
+        bracketed = self.take("(") and self.encloses_claim()
+        self.at = start + bracketed
+        x = self.names()
+        negated ^= self.take("negation")
+        if not self.take("perp"):
+            self.fail("_|_")
+        y = self.names()
+        given = []
+        if (self.take("bar") or self.take_word("given")) and not self.take("∅"):
+            given = [] if self.tokens[self.at][0] in ("stop", ")") else self.names()
+        if bracketed and not self.take(")"):
+            self.fail("a closing bracket")
+        if not self.take("stop"):
+            self.fail("a comma, | or the end of the claim")
+        return Statement(x, y, given, negated, self.tokens[start][2])
+
+    def encloses_claim(self) -> bool:
+        """After an opening bracket: does ⊥ come before it closes?"""
+        kinds = (self.tokens[k][0] for k in range(self.at, len(self.tokens)))
+        return next(kind for kind in kinds if kind in ("perp", "(", ")", "stop")) != ")"
+
+    def names(self) -> list[str]:
+        close = "}" if self.take("{") else ")" if self.take("(") else None
+        if close and self.take(close):
+            return []
+        found = []
+        while True:
+            found.append(self.tokens[self.at][1])
+            if not (self.take("name") or self.take("quoted")):
+                self.fail("a name")
+            if close and self.take(close):
+                return found
+            if not self.take(",") and not close:
+                return found

@@ -1,0 +1,160 @@
+"""Giving directions to undirected edges: Meek's rules, and a consistent extension."""
+
+import heapq
+from collections import deque
+from collections.abc import Iterable
+
+from indep.kernel import HEAD, TAIL
+
+
+class Pattern:
+    """A partly directed graph on the nodes 0..n-1, changed in place."""
+
+    def __init__(self, size: int, ends: list[int]):
+        self.parents: list[set[int]] = [set() for _ in range(size)]
+        self.children: list[set[int]] = [set() for _ in range(size)]
+        self.undirected: list[set[int]] = [set() for _ in range(size)]
+        self.adjacent: list[set[int]] = [set() for _ in range(size)]
+        self.oriented: list[tuple[int, int]] = []
+        self.pairs = [(ends[k] >> 1, ends[k + 1] >> 1) for k in range(0, len(ends), 2)]
+        for (u, v), port in zip(self.pairs, ends[1::2], strict=True):
+            self.adjacent[u].add(v)
+            self.adjacent[v].add(u)
+            if port & 1 == HEAD:
+                self.children[u].add(v)
+                self.parents[v].add(u)
+            else:
+                self.undirected[u].add(v)
+                self.undirected[v].add(u)
+
+    def ends(self) -> list[int]:
+        """The edges as pairs of ports, in their first order."""
+        ends: list[int] = []
+        for u, v in self.pairs:
+            if v in self.parents[u]:
+                ends += (2 * v + TAIL, 2 * u + HEAD)
+            else:
+                ends += (2 * u + TAIL, 2 * v + (HEAD if u in self.parents[v] else TAIL))
+        return ends
+
+    def orient(self, u: int, v: int) -> None:
+        self.undirected[u].remove(v)
+        self.undirected[v].remove(u)
+        self.children[u].add(v)
+        self.parents[v].add(u)
+        self.oriented.append((u, v))
+
+    def loosen(self, u: int, v: int) -> None:
+        self.children[u].remove(v)
+        self.parents[v].remove(u)
+        self.undirected[u].add(v)
+        self.undirected[v].add(u)
+
+    def decide(self, u: int, v: int) -> None:
+        """Orient u -> v, and whatever that compels."""
+        self.orient(u, v)
+        self.close({u, v, *self.children[v]})
+
+    def undo(self, kept: int) -> None:
+        """Take back all but the first `kept` orientations."""
+        while len(self.oriented) > kept:
+            self.loosen(*self.oriented.pop())
+
+    def unmarried(self, parent: int, child: int) -> bool:
+        """Whether this arrow is part of a v-structure."""
+        parents = self.parents[child]
+        return len(parents & self.adjacent[parent]) < len(parents) - 1
+
+    def complete(self) -> None:
+        """Turn a DAG into its CPDAG: keep the v-structures, and what they compel."""
+        loose = [
+            (u, v)
+            for v, parents in enumerate(self.parents)
+            for u in parents
+            if len(parents) == 1 or not self.unmarried(u, v)
+        ]
+        for u, v in loose:
+            self.loosen(u, v)
+        self.close(node for node, parents in enumerate(self.parents) if parents)
+
+    def close(self, changed: Iterable[int]) -> None:
+        """Apply Meek's rules until none applies, starting at the edges of `changed`."""
+        queue = deque(changed)
+        waiting = set(queue)
+        while queue:
+            node = queue.popleft()
+            waiting.remove(node)
+            for other in tuple(self.undirected[node]):
+                for u, v in ((node, other), (other, node)):
+                    if self._compelled(u, v):
+                        self.orient(u, v)
+                        fresh = {u, v, *self.children[v]} - waiting
+                        waiting |= fresh
+                        queue += fresh
+                        break
+
+    def _compelled(self, u: int, v: int) -> bool:
+        """Whether v -> u would lead to a cycle or a new v-structure (Meek 1995)."""
+        if not self.parents[u] <= self.adjacent[v]:
+            return True
+        if not self.parents[v]:
+            return False
+        if not self.children[u].isdisjoint(self.parents[v]):
+            return True
+        between = self.undirected[u] & self.parents[v]
+        return any(
+            len(between & self.adjacent[w]) < len(between) - 1
+            or not self.parents[w] & self.undirected[u] <= self.adjacent[v]
+            for w in between
+        )
+
+    def extend(self, *, fill: bool = False) -> bool:
+        """Direct every edge with no cycle and no new v-structure, if that can be done.
+
+        Dor and Tarsi (1992): keep removing a node that can be a sink. With `fill`, an undirected
+        graph that has none gains the edges that make one, which triangulates it.
+        """
+        around = [set(nodes) for nodes in self.adjacent]
+        left = set(range(len(around)))
+        candidates = sorted(-node for node in left)  # last first, so that arrows point forward
+        queued = set(left)
+        by_degree = sorted((len(nodes), -node) for node, nodes in enumerate(around) if fill)
+        while left:
+            if candidates:
+                node = -heapq.heappop(candidates)
+                queued.remove(node)
+                if node not in left or not self._can_be_sink(node, around):
+                    continue
+            elif fill:
+                degree, node = heapq.heappop(by_degree)
+                node = -node
+                if node not in left or degree != len(around[node]):
+                    continue
+                self._join_all(around[node], around)
+            else:
+                return False
+            left.remove(node)
+            for other in around[node]:
+                around[other].remove(node)
+                if other in self.undirected[node]:
+                    self.orient(other, node)
+                if other not in queued:
+                    queued.add(other)
+                    heapq.heappush(candidates, -other)
+                if fill:
+                    heapq.heappush(by_degree, (len(around[other]), -other))
+        return True
+
+    def _can_be_sink(self, node: int, around: list[set[int]]) -> bool:
+        rest = around[node]
+        return self.children[node].isdisjoint(rest) and all(
+            len(rest & around[other]) == len(rest) - 1 for other in self.undirected[node]
+        )
+
+    def _join_all(self, nodes: set[int], around: list[set[int]]) -> None:
+        for u in sorted(nodes):
+            for v in sorted(nodes - around[u] - {u}):
+                self.pairs.append((u, v))
+                for links in (around, self.adjacent, self.undirected):
+                    links[u].add(v)
+                    links[v].add(u)

@@ -1,0 +1,73 @@
+"""Names, lists and tables as plain text. A name is quoted where it would not read back bare."""
+
+import re
+from collections.abc import Hashable, Iterable, Sequence
+from unicodedata import east_asian_width
+
+# A name that needs no quotes, in arrow text and in claims: x_{ij}, ANXA2.8, take-home, Y'.
+_LETTER = r"(?!_\|{1,2}_)(?:_\{[\w,+-]+\}|[\w.\u0300-\u036f])"
+BARE = rf"(?:{_LETTER})(?:{_LETTER}|['′*]|-(?=[\w.]))*+"
+QUOTED = r"""(?:"(?:[^"\\]|\\[\s\S])*+"|'[^'\n]*'|“[^”\n]*”|‘[^’\n]*’)"""
+
+_IS_BARE = re.compile(rf"(?!(?i:not|given)\Z){BARE}").fullmatch
+_ESCAPE = re.compile(r"""\\(?:(["\\])|u([0-9a-fA-F]{4})|\r?\n)""")
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """`text` with control characters spelled out, so that it can't steer a terminal."""
+    return _UNPRINTABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def quote(text: str) -> str:
+    """`text` in double quotes, as `unquote` reads it."""
+    return '"' + printable(text.replace("\\", "\\\\").replace('"', '\\"')) + '"'
+
+
+def unquote(token: str) -> str:
+    """The text of a `QUOTED` token. Other backslashes stay, as in `"\\alpha"`."""
+    if token[0] != '"':
+        return token[1:-1]
+    return _ESCAPE.sub(lambda m: chr(int(m[2], 16)) if m[2] else m[1] or "", token[1:-1])
+
+
+def name(node: Hashable) -> str:
+    """A node as it is written in a claim or in arrow text."""
+    text = str(node)
+    return text if _IS_BARE(text) else quote(text)
+
+
+def names(nodes: Iterable[Hashable], limit: int | None = None) -> str:
+    """`A, B, C`, or past the limit `A, B and 7 more`."""
+    nodes = list(nodes)
+    shown = ", ".join(map(name, nodes[:limit]))
+    if limit is None or len(nodes) <= limit:
+        return shown
+    return f"{shown} and {len(nodes) - limit:,} more"
+
+
+def braced(nodes: Iterable[Hashable]) -> str:
+    """A set of nodes, which shows even when it is empty."""
+    return "{" + names(nodes) + "}"
+
+
+def count(number: int, noun: str, plural: str | None = None) -> str:
+    """`1 node`, `2,000 nodes`."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def columns(rows: Iterable[Sequence[str]], indent: str = "  ") -> list[str]:
+    """The lines of a table with its columns aligned."""
+    rows = list(rows)
+    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    return [
+        indent
+        + "  ".join(
+            cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)
+        ).rstrip()
+        for row in rows
+    ]
+
+
+def _width(text: str) -> int:
+    return len(text) + (0 if text.isascii() else sum(east_asian_width(c) in "WF" for c in text))

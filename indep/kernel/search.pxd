@@ -1,0 +1,107 @@
+# The C types of search.py.
+
+cimport cython
+
+cdef int TAIL, HEAD, OBSERVED, OPEN, WALL, FROM_X, FROM_Y, LISTED
+
+cdef inline bint passes(int flags, int arrival, int departure) noexcept
+cdef inline int left_by(int origin) noexcept
+cdef object zeros(Py_ssize_t size)
+
+
+@cython.final
+cdef class Wiring:
+    cdef readonly tuple names
+    cdef readonly dict number
+    cdef readonly int size, edge_count
+    cdef readonly bint directed
+    cdef list idle
+    cdef int[::1] first, far
+
+    @cython.locals(first="int[::1]", unsorted="int[::1]", stop="int[::1]", port=int, k=Py_ssize_t)
+    cdef _connect(self, list ends)
+    cpdef list numbers(self, nodes)
+    cdef bint _is_one(self, nodes) except -1
+    cdef _number(self, node)
+    @cython.locals(k=int)
+    cpdef list linked(self, int node, int here, int there)
+    @cython.locals(waiting="int[::1]", node=int, child=int, order=list)
+    cpdef list topological(self)
+    cdef Search _borrow(self)
+    cdef _release(self, Search search)
+    @cython.locals(node=int)
+    cdef Search _ask(self, list x, list y, list given)
+    cdef list _named(self, list nodes)
+    cpdef bint separated(self, x, y, given) except -1
+    cpdef frozenset reachable(self, x, given)
+    @cython.locals(k=int)
+    cpdef list moves(self, x, given)
+    @cython.locals(k=int)
+    cpdef dict lineage(self, nodes, int mark)
+    cpdef Routes routes(self, x, y, given, closed=*)
+    cpdef frozenset blanket(self, x, hidden)
+    @cython.locals(node=int, k=int, ends=list)
+    cpdef Wiring moral(self, Py_ssize_t most)
+    @cython.locals(node=int, fence=list, free=list, needed=list)
+    cpdef list separator(self, x, y, required, barred)
+
+
+@cython.final
+cdef class Ball:
+    cdef int bit, count, done
+    cdef int[::1] queue, origin
+
+
+@cython.final
+cdef class Search:
+    cdef tuple names
+    cdef int[::1] first, far, listed, toward
+    cdef unsigned char[::1] flags
+    cdef int flipped, listed_count, meeting, work
+    cdef Ball x, y
+
+    cdef inline void flag(self, int node, int flags) noexcept
+    @cython.locals(node=int)
+    cdef flag_all(self, list nodes, int flags)
+    @cython.locals(node=int, done=int, k=int)
+    cdef spread(self, list nodes, int mark, int flags)
+    cdef rewind(self)
+    @cython.locals(k=int)
+    cdef inline void _lift(self, Ball ball) noexcept
+    @cython.locals(k=int)
+    cdef clear(self)
+    @cython.locals(node=int)
+    cdef start(self, Ball ball, list nodes)
+    cdef inline void arrive(self, Ball ball, int port, int origin) noexcept
+    @cython.locals(mark=int, k=int, flags=int, other=int)
+    cdef inline bint _step(self, Ball ball) noexcept
+    @cython.locals(marks=int, flags=int)
+    cdef int _joint(self) noexcept
+    cdef bint roll(self, Ball ball) noexcept
+    @cython.locals(_=int)
+    cdef bint meet(self) noexcept
+    cdef inline bint stands_for_node(self, Ball ball, int port) noexcept
+    @cython.locals(k=int, flags=int)
+    cdef list stopped(self, Ball ball, int skip, int observed)
+    cdef list roll_to(self, Ball ball, int observed)
+    cdef list route(self)
+    cdef list _back(self, Ball ball, int port)
+
+
+@cython.final
+cdef class Routes:
+    cdef Wiring wiring
+    cdef Search search
+    cdef list sources, targets, route, taken, cursor
+    cdef set is_target
+
+    @cython.locals(node=int)
+    cpdef list shortest(self)
+    @cython.locals(source=int)
+    cpdef tuple next(self)
+    cdef _close(self, Search search)
+    cdef list _finish(self, Search search)
+    @cython.locals(k=Py_ssize_t, port=int)
+    cdef _extend(self, Search search, list rest)
+    @cython.locals(node=int, arrival=int, taken_out=int, taken_in=int, start=int, k=int, out=int)
+    cdef bint _branch(self, Search search) except -1

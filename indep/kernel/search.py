@@ -1,0 +1,561 @@
+"""Bayes-ball: the one search under every structural answer.
+
+Each end of an edge has a mark, a tail or an arrowhead. A *port* is a node with a mark,
+numbered `2 * node + mark`, so an edge is a pair of ports. A ball arrives at a node by one port
+and leaves by another if `passes` lets it; that rule serves DAGs, undirected graphs and ADMGs.
+The questions differ only in which nodes they flag as observed, open or walled off.
+
+This file is plain Python. The build compiles it with the C types in `search.pxd`.
+"""
+
+from array import array
+from collections.abc import Hashable, Iterable
+from typing import Any
+
+from indep.errors import IndepError, OverlapError, UnknownNameError
+from indep.kernel.interrupts import allow_interrupt
+
+TAIL = 0
+HEAD = 1
+
+# The flags that a search keeps for each node.
+OBSERVED = 1  # blocks a chain or a fork
+OPEN = 2  # passes as a collider
+WALL = 4  # may not be entered
+FROM_X = 8  # the ball from x has arrived at its tail; the next bit, at its head
+FROM_Y = 32  # likewise for the ball from y
+LISTED = 128  # is on the list of nodes to clear afterwards
+
+
+def passes(flags: int, arrival: int, departure: int) -> bool:
+    """Whether a ball goes through a node with these flags, between edges with these marks."""
+    if arrival == HEAD and departure == HEAD:
+        return flags & OPEN != 0
+    return flags & OBSERVED == 0
+
+
+def zeros(size: int) -> "array[int]":
+    return array("i", [0]) * (size + 1)  # never empty, which a C view would refuse
+
+
+class Wiring:
+    """A graph as flat arrays: the edges at port p lead to `far[first[p]:first[p + 1]]`.
+
+    Methods take and give nodes by name, and routes as ports, two for each edge.
+    """
+
+    def __init__(self, names: tuple[Hashable, ...], number: dict[Hashable, int], ends: list[int]):
+        self.names = names
+        self.number = number
+        self.size = len(names)
+        self.edge_count = len(ends) // 2
+        self.directed = False
+        self.idle: list[Search] = []
+        self.first = zeros(2 * self.size + 1)
+        self.far = zeros(len(ends))
+        self._connect(ends)
+
+    def _connect(self, ends: list[int]) -> None:
+        """Two counting sorts, which leave each port's edges in the order of declaration."""
+        first, unsorted = self.first, zeros(len(ends))
+        for port in ends:
+            first[port] += 1
+            self.directed |= port & 1 == HEAD
+        for port in range(2 * self.size):
+            first[port + 1] += first[port]
+        stop = zeros(2 * self.size)
+        for port in range(2 * self.size):
+            stop[port] = first[port]
+        for k in range(len(ends)):
+            port = ends[k]
+            first[port] -= 1
+            unsorted[first[port]] = ends[k ^ 1]
+        for port in range(2 * self.size - 1, -1, -1):
+            for k in range(first[port], first[port + 1]):
+                stop[unsorted[k]] -= 1
+                self.far[stop[unsorted[k]]] = port
+
+    def numbers(self, nodes: Any) -> list[int]:
+        """The numbers of one node or several."""
+        kind = type(nodes)
+        if kind is str:
+            return [self._number(nodes)]
+        if kind is not list and kind is not set and kind is not frozenset:
+            if nodes is None or (kind is tuple and len(nodes) == 0):
+                return []
+            if self._is_one(nodes):
+                return [self._number(nodes)]
+        return [self._number(node) for node in nodes]
+
+    def _is_one(self, nodes: Any) -> bool:
+        try:
+            if nodes in self.number:
+                return True
+        except TypeError:  # unhashable, so a collection
+            return False
+        return isinstance(nodes, (str, bytes)) or not isinstance(nodes, Iterable)
+
+    def _number(self, node: Any) -> int:
+        try:
+            return self.number[node]
+        except KeyError:
+            raise UnknownNameError.among(node, self.names) from None
+        except TypeError:
+            raise IndepError(f"expected a node, not the {type(node).__name__} {node!r}") from None
+
+    def linked(self, node: int, here: int, there: int) -> list[int]:
+        """The nodes joined to `node` by an edge with these marks at its two ends."""
+        found = []
+        for k in range(self.first[2 * node + here], self.first[2 * node + here + 1]):
+            if self.far[k] & 1 == there:
+                found.append(self.far[k] >> 1)
+        return found
+
+    def topological(self) -> list[int]:
+        """The nodes, parents first. Those on or below a directed cycle are left out."""
+        waiting = zeros(self.size)
+        order = []
+        for node in range(self.size):
+            waiting[node] = len(self.linked(node, HEAD, TAIL))
+            if waiting[node] == 0:
+                order.append(node)
+        for node in order:
+            for child in self.linked(node, TAIL, HEAD):
+                waiting[child] -= 1
+                if waiting[child] == 0:
+                    order.append(child)
+        return order
+
+    def _borrow(self) -> "Search":
+        """Scratch space that no other thread holds. Reuse keeps small searches O(visited)."""
+        try:
+            search = self.idle.pop()
+        except IndexError:
+            search = Search(self)
+        return search
+
+    def _release(self, search: "Search") -> None:
+        search.clear()
+        self.idle.append(search)
+
+    def _ask(self, x: list[int], y: list[int], given: list[int]) -> "Search":
+        """A search with its balls on x and y and `given` flagged. The sets must not overlap."""
+        search = self._borrow()
+        search.start(search.x, x)
+        for node in y:
+            if search.flags[node] & FROM_X:
+                raise OverlapError.of(self.names[node], given=False)
+        search.start(search.y, y)
+        for node in given:
+            if search.flags[node] & (FROM_X | FROM_Y):
+                raise OverlapError.of(self.names[node], given=True)
+            search.flag(node, OBSERVED | OPEN)
+        return search
+
+    def _named(self, nodes: list[int]) -> list[Hashable]:
+        return [self.names[node] for node in nodes]
+
+    def separated(self, x: Any, y: Any, given: Any) -> bool:
+        """Whether no ball gets from x to y. Only observed colliders are open."""
+        search = self._ask(self.numbers(x), self.numbers(y), self.numbers(given))
+        met = search.meet()
+        self._release(search)
+        return not met
+
+    def reachable(self, x: Any, given: Any) -> frozenset[Hashable]:
+        """The unobserved nodes that a ball from x reaches, without x."""
+        search = self._ask(self.numbers(x), [], self.numbers(given))
+        found = frozenset(search.roll_to(search.x, 0))
+        self._release(search)
+        return found
+
+    def moves(self, x: Any, given: Any) -> list[tuple[int, int, int]]:
+        """Each first arrival of a ball from x: (previous arrival, departure, arrival)."""
+        search = self._ask(self.numbers(x), [], self.numbers(given))
+        ball = search.x
+        sources = ball.count
+        search.roll_to(ball, 0)
+        found = []
+        for k in range(sources, ball.count):
+            origin = ball.origin[ball.queue[k]]
+            found.append((origin >> 1, left_by(origin), ball.queue[k]))
+        self._release(search)
+        return found
+
+    def lineage(self, nodes: Any, mark: int) -> dict[Hashable, Hashable]:
+        """The ancestors (`HEAD`) or descendants (`TAIL`) of `nodes`, and `nodes` themselves.
+
+        Each maps to the next node on a shortest directed path that joins it to `nodes`.
+        """
+        search = self._borrow()
+        search.spread(self.numbers(nodes), mark, OPEN)
+        found = {}
+        for k in range(search.listed_count):
+            node = search.listed[k]
+            found[self.names[node]] = self.names[search.toward[node]]
+        self._release(search)
+        return found
+
+    def routes(self, x: Any, y: Any, given: Any, closed: Any = None) -> "Routes":
+        """The simple routes from x to y that no junction blocks.
+
+        A collider is open if it is given or has a given descendant. With `closed`, every
+        collider is open except those nodes and their descendants.
+        """
+        sources, targets, observed = self.numbers(x), self.numbers(y), self.numbers(given)
+        self._release(self._ask(sources, targets, observed))
+        search = self._borrow()
+        if closed is None:
+            search.spread(observed, HEAD, OPEN)
+        else:
+            search.flipped = OPEN
+            search.spread(self.numbers(closed), TAIL, OPEN)
+        search.flag_all(observed, OBSERVED)
+        return Routes(self, search, sources, targets)
+
+    def blanket(self, x: Any, hidden: Any) -> frozenset[Hashable]:
+        """The nodes that a ball from x reaches when all but x and `hidden` are observed."""
+        search = self._borrow()
+        sources = self.numbers(x)
+        search.flipped = OBSERVED | OPEN
+        search.flag_all(sources, OBSERVED | OPEN)
+        search.flag_all(self.numbers(hidden), OBSERVED | OPEN)
+        search.start(search.x, sources)
+        found = frozenset(search.roll_to(search.x, OBSERVED))
+        self._release(search)
+        return found
+
+    def moral(self, most: int) -> "Wiring | None":
+        """The undirected graph that joins each node to its blanket, or None past `most` edges."""
+        search = self._borrow()
+        ends: list[int] = []
+        for node in range(self.size):
+            search.flipped = OBSERVED | OPEN
+            search.flag(node, OBSERVED | OPEN)
+            search.start(search.x, [node])
+            search.roll(search.x)
+            for k in range(1, search.x.count):
+                port = search.x.queue[k]
+                if port >> 1 > node and search.stands_for_node(search.x, port):
+                    ends.append(2 * node)
+                    ends.append(port & ~1)
+            search.clear()
+            if len(ends) > 2 * most:
+                return None
+        self._release(search)
+        return Wiring(self.names, self.number, ends)
+
+    def separator(self, x: Any, y: Any, required: Any, barred: Any) -> list[Hashable] | None:
+        """The minimal separator nearest to x that holds `required` and avoids `barred`.
+
+        Among the ancestors of x, y and `required`, a ball from x is stopped by the first nodes
+        that may be observed; of those, the ones that a ball from y reaches are needed.
+        """
+        sources, targets, kept = self.numbers(x), self.numbers(y), self.numbers(required)
+        search = self._ask(sources, targets, kept)
+        search.clear()
+        if self.directed:
+            search.flipped = WALL
+            search.spread(sources + targets + kept, HEAD, OPEN | WALL)
+        free = sources + targets + self.numbers(barred)
+        search.flipped |= OBSERVED
+        search.flag_all(free, OBSERVED)
+        search.start(search.x, sources)
+        search.start(search.y, targets)
+        found = None
+        if not search.roll(search.x):
+            fence = self.numbers(search.stopped(search.x, 0, OBSERVED))
+            search.rewind()
+            search.flipped ^= OBSERVED
+            for node in free:
+                search.flags[node] &= ~OBSERVED
+            search.flag_all(fence, OBSERVED)
+            search.flag_all(kept, OBSERVED)
+            search.start(search.y, targets)
+            search.roll(search.y)
+            needed = [node for node in fence if search.flags[node] & 3 * FROM_Y]
+            needed = list(set(needed + kept)) if kept else needed
+            needed.sort()
+            found = self._named(needed)
+        self._release(search)
+        return found
+
+
+def left_by(origin: int) -> int:
+    """The port by which a ball left, from its entry in `Ball.origin`."""
+    return (origin >> 1) & ~1 | origin & 1
+
+
+class Ball:
+    """The arrivals of one breadth-first search, in order. Each port is queued at most once."""
+
+    def __init__(self, size: int, bit: int):
+        self.bit = bit
+        self.queue = zeros(2 * size)
+        self.origin = zeros(2 * size)  # by port: 2 * the arrival before + the mark left by
+        self.count = 0
+        self.done = 0
+
+
+class Search:
+    """The scratch space of one question: flags for the nodes, and a ball from each end."""
+
+    def __init__(self, wiring: Wiring):
+        self.names = wiring.names
+        self.first = wiring.first
+        self.far = wiring.far
+        self.flags = bytearray(wiring.size + 1)
+        self.flipped = 0  # flags read inverted, to set one on nearly every node at no cost
+        self.listed = zeros(wiring.size)
+        self.listed_count = 0
+        self.toward = zeros(wiring.size)
+        self.x = Ball(wiring.size, FROM_X)
+        self.y = Ball(wiring.size, FROM_Y)
+        self.meeting = 0
+        self.work = 0
+
+    def flag(self, node: int, flags: int) -> None:
+        if not self.flags[node] & LISTED:
+            self.listed[self.listed_count] = node
+            self.listed_count += 1
+        self.flags[node] |= flags | LISTED
+
+    def flag_all(self, nodes: list[int], flags: int) -> None:
+        for node in nodes:
+            self.flag(node, flags)
+
+    def spread(self, nodes: list[int], mark: int, flags: int) -> None:
+        """Flag `nodes` and their ancestors (`HEAD`) or descendants (`TAIL`), before all else."""
+        for node in nodes:
+            self.flag(node, flags)
+            self.toward[node] = node
+        done = 0
+        while done < self.listed_count:
+            node = self.listed[done]
+            done += 1
+            for k in range(self.first[2 * node + mark], self.first[2 * node + mark + 1]):
+                port = self.far[k]
+                if port & 1 != mark and not self.flags[port >> 1] & LISTED:
+                    self.flag(port >> 1, flags)
+                    self.toward[port >> 1] = node
+
+    def rewind(self) -> None:
+        """Take both balls off the graph, and keep the other flags."""
+        self._lift(self.x)
+        self._lift(self.y)
+        if self.work > 100_000:
+            self.work = 0
+            allow_interrupt()
+
+    def _lift(self, ball: Ball) -> None:
+        for k in range(ball.count):
+            self.flags[ball.queue[k] >> 1] &= ~(3 * ball.bit)
+        self.work += ball.count
+        ball.count = ball.done = 0
+
+    def clear(self) -> None:
+        self.rewind()
+        for k in range(self.listed_count):
+            self.flags[self.listed[k]] = 0
+        self.listed_count = self.flipped = 0
+
+    def start(self, ball: Ball, nodes: list[int]) -> None:
+        """Put the ball on `nodes`, free to leave by any edge and never to come back."""
+        for node in nodes:
+            if not self.flags[node] & ball.bit:
+                self.arrive(ball, 2 * node + TAIL, -1)
+                self.flags[node] |= ball.bit << HEAD
+
+    def arrive(self, ball: Ball, port: int, origin: int) -> None:
+        # Marked when queued, not when taken: otherwise layered graphs take exponential time.
+        self.flags[port >> 1] |= ball.bit << (port & 1)
+        ball.queue[ball.count] = port
+        ball.origin[port] = origin
+        ball.count += 1
+
+    def _step(self, ball: Ball) -> bool:
+        """Move the ball on from its next arrival. True if it meets the other ball."""
+        here = ball.queue[ball.done]
+        ball.done += 1
+        bit, flipped = ball.bit, self.flipped
+        other = FROM_X + FROM_Y - bit
+        for mark in range(HEAD, TAIL - 1, -1):
+            if not passes(self.flags[here >> 1] ^ flipped, here & 1, mark):
+                continue
+            for k in range(self.first[here & ~1 | mark], self.first[(here & ~1 | mark) + 1]):
+                port = self.far[k]
+                flags = self.flags[port >> 1] ^ flipped
+                if flags & (WALL | bit << (port & 1)):
+                    continue
+                self.arrive(ball, port, 2 * here + mark)
+                if flags & 3 * other:
+                    self.meeting = port >> 1
+                    if self._joint() >= 0:
+                        return True
+        return False
+
+    def _joint(self) -> int:
+        """The marks by which the balls pass each other at `meeting`, as `2 * x + y`, or -1."""
+        flags = self.flags[self.meeting] ^ self.flipped
+        for marks in range(4):
+            if (
+                flags & FROM_X << (marks >> 1)
+                and flags & FROM_Y << (marks & 1)
+                and passes(flags, marks >> 1, marks & 1)
+            ):
+                return marks
+        return -1
+
+    def roll(self, ball: Ball) -> bool:
+        """Roll one ball as far as it goes. True, at once, if it meets the other."""
+        while ball.done < ball.count:
+            if self._step(ball):
+                return True
+        return False
+
+    def meet(self) -> bool:
+        """Whether the balls meet. A level of the smaller frontier moves at a time, so the
+        route that they meet on is a shortest one."""
+        x, y = self.x, self.y
+        while x.done < x.count and y.done < y.count:
+            ball = x if x.count - x.done <= y.count - y.done else y
+            for _ in range(ball.count - ball.done):
+                if self._step(ball):
+                    return True
+        return False
+
+    def stands_for_node(self, ball: Ball, port: int) -> bool:
+        """True for just one of a node's arrivals."""
+        return port & 1 == TAIL or not self.flags[port >> 1] & ball.bit
+
+    def stopped(self, ball: Ball, skip: int, observed: int) -> list[Hashable]:
+        """The observed, or else the unobserved, nodes that the ball reached after `skip`."""
+        found = []
+        for k in range(skip, ball.count):
+            port = ball.queue[k]
+            flags = self.flags[port >> 1] ^ self.flipped
+            if flags & OBSERVED == observed and self.stands_for_node(ball, port):
+                found.append(self.names[port >> 1])
+        return found
+
+    def roll_to(self, ball: Ball, observed: int) -> list[Hashable]:
+        """Roll the ball, and list the observed, or else the unobserved, nodes that it finds."""
+        sources = ball.count
+        self.roll(ball)
+        return self.stopped(ball, sources, observed)
+
+    def route(self) -> list[int]:
+        """The route on which the balls met, from x to y."""
+        marks = self._joint()
+        route = self._back(self.x, 2 * self.meeting + (marks >> 1))
+        route.reverse()
+        return route + self._back(self.y, 2 * self.meeting + (marks & 1))
+
+    def _back(self, ball: Ball, port: int) -> list[int]:
+        route = []
+        while ball.origin[port] >= 0:
+            route.append(port)
+            route.append(left_by(ball.origin[port]))
+            port = ball.origin[port] >> 1
+        return route
+
+
+class Routes:
+    """The open simple routes between two sets, one at a time, with polynomial delay.
+
+    Each route is a shortest way to finish a prefix of the one before. A prefix is extended only
+    by a search that is walled off from it and reaches y, so every branch taken ends in a route.
+    The ancestors of an open collider are open, which makes a shortest route simple.
+    """
+
+    def __init__(self, wiring: Wiring, search: Search, sources: list[int], targets: list[int]):
+        self.wiring = wiring
+        self.search: Search | None = search
+        self.sources = sorted(set(sources), reverse=True)
+        self.targets = sorted(set(targets))
+        self.is_target = set(targets)
+        self.route: list[int] = []
+        self.taken: list[tuple[int, int]] = []  # for each edge, the one tried first in its place
+        self.cursor: list[int] = []  # and the next to try there, as an index into `far`
+        search.flag_all(sources, WALL)
+
+    def shortest(self) -> list[int] | None:
+        """A shortest route from any of x. This ends the listing."""
+        search = self.search
+        if search is None:
+            return None
+        for node in self.sources:
+            search.flags[node] &= ~WALL
+        search.start(search.x, self.sources[::-1])
+        route = self._finish(search)
+        self._close(search)
+        return route
+
+    def next(self) -> tuple[int, ...] | None:
+        """The next route, or None after the last."""
+        search = self.search
+        if search is None:
+            return None
+        while self.route:
+            if self._branch(search):
+                return tuple(self.route)
+        while self.sources:
+            source = self.sources.pop()
+            search.flags[source] &= ~WALL
+            search.start(search.x, [source])
+            rest = self._finish(search)
+            search.flags[source] |= WALL
+            if rest is not None:
+                self._extend(search, rest)
+                return tuple(self.route)
+        self._close(search)
+        return None
+
+    def _close(self, search: Search) -> None:
+        self.search = None
+        self.wiring._release(search)
+
+    def _finish(self, search: Search) -> list[int] | None:
+        search.start(search.y, self.targets)
+        route = search.route() if search.meet() else None
+        search.rewind()
+        return route
+
+    def _extend(self, search: Search, rest: list[int]) -> None:
+        for k in range(0, len(rest), 2):
+            port = rest[k]
+            search.flag(port >> 1, WALL)
+            self.taken.append((port, rest[k + 1]))
+            self.cursor.append(search.first[port & ~1])
+        self.route += rest
+
+    def _branch(self, search: Search) -> bool:
+        """Replace the route's last edge by the next that leads on to y, or else drop it."""
+        route = self.route
+        route.pop()
+        node = route.pop() >> 1
+        arrival = route[len(route) - 1] & 1 if route else TAIL
+        taken_out, taken_in = self.taken[len(self.taken) - 1]
+        start = self.cursor.pop()
+        for k in range(start, search.first[2 * node + 2]):
+            out = 2 * node + (TAIL if k < search.first[2 * node + 1] else HEAD)
+            port = search.far[k]
+            if (
+                (out == taken_out and port == taken_in)
+                or search.flags[port >> 1] & WALL
+                or not passes(search.flags[node] ^ search.flipped, arrival, out & 1)
+            ):
+                continue
+            rest: list[int] | None = []
+            if port >> 1 not in self.is_target:
+                search.arrive(search.x, port, -1)
+                rest = self._finish(search)
+            if rest is not None:
+                self.cursor.append(k + 1)
+                route += [out, port]
+                self._extend(search, rest)
+                return True
+        self.taken.pop()
+        if route:
+            search.flags[node] &= ~WALL
+        return False
