@@ -1,0 +1,1 @@
+"""What a graph says without numbers: separation, trails, blankets, separators, equivalence."""

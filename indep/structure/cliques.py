@@ -1,0 +1,64 @@
+"""Maximal cliques: the scopes of a Markov network's potentials."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from indep.core import words
+from indep.core.graph import Graph, GraphLike, Node, as_graph
+from indep.core.results import Result
+from indep.errors import TooLargeError
+from indep.kernel import TAIL
+from indep.structure.moral import moral_graph
+
+MAX_EXTRA_CLIQUES = 200_000  # beyond one for each node and edge, which sparse graphs need
+
+
+@dataclass(frozen=True, repr=False)
+class Cliques(Result):
+    """The maximal cliques of `moral`, which is `graph` without directions. Iterate for the sets."""
+
+    graph: Graph
+    moral: Graph
+    cliques: tuple[tuple[Node, ...], ...]
+
+    def __iter__(self) -> Iterator[frozenset[Node]]:
+        return map(frozenset, self.cliques)
+
+    def __len__(self) -> int:
+        return len(self.cliques)
+
+    def __getitem__(self, index: int) -> frozenset[Node]:
+        return frozenset(self.cliques[index])
+
+    def __str__(self) -> str:
+        subject = "The moral graph" if self.graph.wiring.directed else "The graph"
+        title = f"{subject} has {words.count(len(self), 'maximal clique')}:"
+        return "\n".join([title, *(f"  {words.braced(clique)}" for clique in self.cliques)])
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"cliques": [list(clique) for clique in self.cliques]}
+
+
+def maximal_cliques(g: GraphLike) -> Cliques:
+    """The complete sets of nodes that no node can be added to. A directed graph is moralized.
+
+    There can be exponentially many; past the limit the graph is refused.
+
+    >>> [sorted(clique) for clique in maximal_cliques("A -- B -- C -- A; C -- D")]
+    [['A', 'B', 'C'], ['C', 'D']]
+    """
+    import networkx as nx
+
+    graph = as_graph(g)
+    moral = moral_graph(graph) if graph.wiring.directed else graph
+    size, linked = len(moral.nodes), moral.wiring.linked
+    numbered: nx.Graph[int] = nx.from_dict_of_lists(
+        {node: linked(node, TAIL, TAIL) for node in range(size)}
+    )
+    most = MAX_EXTRA_CLIQUES + size + moral.wiring.edge_count
+    found = sorted(map(sorted, islice(nx.find_cliques(numbered), most + 1)))
+    if len(found) > most:
+        raise TooLargeError(f"the graph has more than the limit of {most:,} maximal cliques")
+    return Cliques(graph, moral, tuple(tuple(moral.nodes[k] for k in clique) for clique in found))

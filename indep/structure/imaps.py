@@ -1,0 +1,47 @@
+"""I-maps: is every separation of one graph also a separation of another?
+
+Separation in any graph is a compositional graphoid, so a short list of g's statements implies
+all the rest. The global property between graphs is therefore decided in polynomial time.
+"""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from indep.core import words
+from indep.core.claim import Claim
+from indep.core.graph import Graph
+from indep.core.progress import track
+from indep.core.results import Report
+from indep.errors import IndepError
+from indep.kernel import HEAD
+from indep.structure.statements import has_hidden, independences
+from indep.structure.verdict import check_graph
+
+
+def basis(graph: Graph) -> tuple[Iterator[Claim], str]:
+    """Claims that imply all of the graph's in any other graph, and words for which they are."""
+    if not has_hidden(graph):
+        return independences(graph, "local"), "the local statements"
+    return _ancestral_pairs(graph), "each separable pair given its observed ancestors"
+
+
+def _ancestral_pairs(graph: Graph) -> Iterator[Claim]:
+    """The pairwise property of the maximal ancestral graph (Sadeghi and Lauritzen, 2014)."""
+    kernel = graph.kernel
+    for u, v in combinations(graph.observed, 2):
+        near = kernel.lineage([u, v], HEAD) if kernel.directed else graph.nodes
+        given = graph.ordered(frozenset(near) - graph.latent - {u, v})
+        if kernel.separated([u], [v], given):
+            yield Claim.trusted(((u,), (v,), tuple(given)))
+
+
+def check_markov_graph(graph: Graph, source: Graph, property: str) -> Report:
+    if missing := [node for node in graph.observed if node not in source]:
+        raise IndepError(f"the second graph lacks the nodes {words.names(missing, 8)}")
+    claims: Iterator[Claim] = independences(graph, property)
+    note = ""
+    if property == "global":
+        claims, which = basis(graph)
+        note = f"Between graphs it is enough to check {which}."
+    verdicts = tuple(check_graph(source, claim) for claim in track(claims, "claims"))
+    return Report(verdicts, f"The {property} Markov property", note)

@@ -1,0 +1,80 @@
+"""Repair: the change to a claim's conditioning set that makes the graph imply it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from indep.core import words
+from indep.core.claim import Claim
+from indep.core.graph import Graph, Node
+from indep.core.results import Result
+from indep.errors import IndepError
+from indep.structure.separators import Constraints
+
+
+@dataclass(frozen=True, repr=False)
+class Repair(Result):
+    """`add` and `drop` turn `original` into `claim`, which holds; no part of them would do.
+
+    `claim` is None where no conditioning set works.
+    """
+
+    graph: Graph
+    original: Claim
+    claim: Claim | None
+    add: frozenset[Node] = frozenset()
+    drop: frozenset[Node] = frozenset()
+
+    def __str__(self) -> str:
+        if self.claim is None:
+            x, y, _ = map(list, self.original.parts)
+            reason = Constraints.of(self.graph, x, y, (), ()).why_none()
+            return f"No conditioning set makes it hold. {reason}"
+        changes = [
+            f"{verb} {words.names(self.graph.ordered(nodes))}"
+            for verb, nodes in (("add", self.add), ("drop", self.drop))
+            if nodes
+        ]
+        if not changes:
+            return "It holds as it is."
+        return f"To make it hold, {' and '.join(changes)}: {self.claim}"
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "claim": self.claim.to_dict() if self.claim else None,
+            "add": self.graph.ordered(self.add),
+            "drop": self.graph.ordered(self.drop),
+            "reason": str(self),
+        }
+
+
+def find_repair(graph: Graph, claim: Claim) -> Repair:
+    """The smaller of two repairs: keeping as much of `given` as possible, and only dropping."""
+    if claim.negated:
+        raise IndepError("only a claim of independence can be repaired, not a negated one")
+    x, y, given = map(list, claim.parts)
+    options = [
+        frozenset(found)
+        for barred in (graph.latent - claim.given, frozenset(graph.nodes) - claim.given)
+        if (found := _keeping_most(graph, x, y, given, barred)) is not None
+    ]
+    if not options:
+        return Repair(graph, claim, None)
+    best = min(options, key=lambda nodes: len(nodes ^ claim.given))
+    add, drop = best - claim.given, claim.given - best
+    repaired = Claim(x, y, [node for node in given if node in best] + graph.ordered(add))
+    return Repair(graph, claim, repaired, add, drop)
+
+
+def _keeping_most(
+    graph: Graph, x: list[Node], y: list[Node], given: list[Node], barred: frozenset[Node]
+) -> list[Node] | None:
+    """A separator that no further node of `given` could be in, with nothing needless added."""
+    kept: list[Node] = []
+    best = graph.kernel.separator(x, y, kept, barred)
+    if best is None:
+        return None
+    for node in given:
+        if (found := graph.kernel.separator(x, y, [*kept, node], barred)) is not None:
+            kept.append(node)
+            best = found
+    return best
