@@ -1,0 +1,1 @@
+"""What spans structure and numbers: claims and Markov properties against any source."""

@@ -1,0 +1,112 @@
+"""Put a claim, or a graph's Markov property, to a source: a graph, a distribution or data."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, Literal, overload
+
+from indep.core.claim import Claim, ClaimLike, as_claim
+from indep.core.graph import Graph, GraphLike, as_graph
+from indep.core.progress import track
+from indep.core.results import Listing, Report, Verdict
+from indep.errors import IndepError
+from indep.structure.imaps import check_markov_graph
+from indep.structure.verdict import GraphVerdict, check_graph
+
+SourceKind = Literal["graph", "distribution", "data", "claims"]
+
+
+def kind_of(source: Any) -> SourceKind:
+    """Told without importing the libraries behind the other kinds."""
+    if isinstance(source, Graph | str):
+        return "graph"
+    if any(cls.__module__.startswith("indep.numeric.") for cls in type(source).__mro__):
+        return "distribution"
+    if isinstance(source, Mapping) or hasattr(source, "columns"):
+        return "data"
+    if isinstance(source, Claim) or type(source).__module__.startswith("indep.logic."):
+        return "claims"
+    if isinstance(source, list | tuple | set | frozenset):
+        return "claims" if all(isinstance(item, Claim | str) for item in source) else "graph"
+    return "graph"
+
+
+def _classified(source: Any, options: dict[str, Any]) -> tuple[Any, SourceKind]:
+    source = list(source) if isinstance(source, Iterator | Listing) else source
+    kind = kind_of(source)
+    if kind != "graph":
+        return source, kind
+    if options:
+        raise IndepError(f"{', '.join(options)} does not apply when the source is a graph")
+    return as_graph(source), kind
+
+
+@overload
+def check(source: Graph | str, claim: ClaimLike) -> GraphVerdict: ...
+@overload
+def check(source: Any, claim: ClaimLike, **options: Any) -> Verdict: ...
+@overload
+def check(source: Any, claim: Iterable[ClaimLike], **options: Any) -> Report: ...
+def check(source: Any, claim: ClaimLike | Iterable[ClaimLike], **options: Any) -> Verdict | Report:
+    """Does the claim hold in the source, and why? Several claims give a `Report`.
+
+    A graph answers with a shortest active trail, or with where the trails are blocked. A
+    distribution answers from its numbers, and data by a test; `options` go to those.
+
+    >>> print(check("D -> G <- I -> S; G -> L", "D _|_ S | L"))
+    D ⊥ S | L is not implied by the graph. This trail is active:
+      D → G ← I → S
+      G  collider, opened by its observed descendant L
+      I  fork, not observed
+    """
+    source, kind = _classified(source, options)
+    if isinstance(claim, str) or not isinstance(claim, Iterable):
+        return _check_one(source, kind, as_claim(claim), options)
+    claims = [as_claim(each) for each in claim]
+    if kind == "data":  # tests of several claims are corrected together
+        from indep.data import check_data_claims
+
+        return check_data_claims(source, claims, **options)
+    each_claim = track(claims, "claims", len(claims))
+    return Report(tuple(_check_one(source, kind, each, options) for each in each_claim))
+
+
+def _check_one(source: Any, kind: SourceKind, claim: Claim, options: dict[str, Any]) -> Verdict:
+    if kind == "distribution":
+        from indep.checks.distributions import check_distribution
+
+        return check_distribution(source, claim, **options)
+    if kind == "data":
+        from indep.data import check_data
+
+        return check_data(source, claim, **options)
+    if kind == "claims":
+        from indep.checks.implication import implies
+
+        return implies(source, claim, **options)
+    return check_graph(source, claim)
+
+
+def check_markov(g: GraphLike, source: Any, property: str = "global", **options: Any) -> Report:
+    """Is the source Markov with respect to g? That is, do g's statements all hold in it?
+
+    The source is another graph, a distribution, data, or a list of claims.
+
+    >>> check_markov("A -> B -> C; A -> C", "A -> B -> C").holds
+    True
+    >>> print(check_markov("A -> B -> C", "A -> B <- C").violations[0].claim)
+    C ⊥ A | B
+    """
+    graph = as_graph(g)
+    source, kind = _classified(source, options)
+    if kind == "distribution":
+        from indep.checks.distributions import check_markov_distribution
+
+        return check_markov_distribution(graph, source, property, **options)
+    if kind == "data":
+        from indep.data import check_markov_data
+
+        return check_markov_data(graph, source, property, **options)
+    if kind == "claims":
+        from indep.checks.implication import check_markov_claims
+
+        return check_markov_claims(graph, source, property, **options)
+    return check_markov_graph(graph, source, property)

@@ -1,0 +1,1 @@
+"""The command line. `main` runs the commands that the modules of `commands` register."""

@@ -1,0 +1,102 @@
+"""What a command is, and the arguments that commands share."""
+
+from argparse import Namespace
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal, get_args
+
+from indep.core.results import Result
+
+Group = Literal[
+    "questions", "structure", "numbers", "data", "logic", "files and figures", "teaching"
+]
+GROUPS: tuple[Group, ...] = get_args(Group)
+
+Argument = tuple[tuple[str, ...], dict[str, Any]]
+Run = Callable[[Namespace], object]
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    group: Group
+    run: Run
+    arguments: tuple[Argument, ...]
+    example: str
+    figure: bool
+
+
+COMMANDS: dict[str, Command] = {}
+
+
+def command(
+    group: Group, *arguments: Argument, example: str, figure: bool = True
+) -> Callable[[Run], Run]:
+    """Register a function as the command of its name. Its docstring is the help.
+
+    It returns something with `__str__` and `to_dict`, whose `holds`, if any, sets the exit status.
+    Every command takes `--json`; with `figure`, also `-o` to draw the result.
+    """
+
+    def register(run: Run) -> Run:
+        name = run.__name__.strip("_").replace("_", "-")
+        COMMANDS[name] = Command(name, group, run, arguments, example, figure)
+        return run
+
+    return register
+
+
+@dataclass(frozen=True, repr=False)
+class Output(Result):
+    """A command's answer where the library gives a plain value. `subject` is what -o draws."""
+
+    text: str
+    facts: dict[str, Any]
+    subject: object = None
+    holds: bool | None = True
+
+    def __str__(self) -> str:
+        return self.text
+
+    def to_dict(self) -> dict[str, Any]:
+        return self.facts
+
+
+def argument(*flags: str, **options: Any) -> Argument:
+    """The arguments of one call to argparse's `add_argument`."""
+    return flags, options
+
+
+def switch(flag: str, help: str) -> Argument:
+    return argument(flag, action="store_true", help=help)
+
+
+def node_option(flag: str, help: str) -> Argument:
+    return argument(flag, nargs="*", action="extend", default=[], metavar="NODE", help=help)
+
+
+GRAPH = argument(
+    "graph", metavar="GRAPH", help="a file, an example's name, arrow text, or - for stdin"
+)
+X = argument("x", metavar="X", help="a node, or several with commas between")
+Y = argument("y", metavar="Y", help="the other node or nodes")
+GIVEN = node_option("--given", "the observed nodes")
+CLAIM = argument("claim", metavar="CLAIM", help='a claim, such as "A, B _|_ C | D"')
+CLAIMS = (
+    argument(
+        "claims",
+        nargs="*",
+        metavar="CLAIM",
+        help='a claim, such as "A _|_ B | C", or a file of them',
+    ),
+    argument(
+        "-f",
+        "--file",
+        action="append",
+        default=[],
+        help="a file of claims, one a line; - for stdin",
+    ),
+)
+LIMIT = argument("--limit", type=int, metavar="N", help="stop a list after N items; 0 for no limit")
+SEED = argument("--seed", type=int, default=0, help="the seed of the random numbers (default: 0)")
+LATEX = switch("--latex", "print LaTeX")

@@ -1,0 +1,168 @@
+"""Commands that describe, convert or compare whole graphs."""
+
+from argparse import Namespace
+from typing import Any
+
+import indep
+from indep.cli.command import GRAPH, LATEX, LIMIT, Output, argument, command, node_option, switch
+from indep.cli.inputs import limited, load_graph, load_model, nodes
+from indep.core import words
+from indep.core.graph import Graph
+from indep.errors import IndepError
+from indep.structure.statements import PROPERTIES
+
+OTHER = argument("other", metavar="OTHER", help="a second graph, given like the first")
+
+
+def _graph_output(graph: Graph) -> Output:
+    return Output(str(graph), graph.to_dict(), graph)
+
+
+def _as_latex(result: Any, args: Namespace) -> object:
+    return Output(result.to_latex(), result.to_dict(), result) if args.latex else result
+
+
+@command(
+    "structure",
+    GRAPH,
+    argument("property", nargs="?", default="local", choices=PROPERTIES, help="(default: local)"),
+    switch("--every", "with minimal, a claim for each minimal separator"),
+    node_option("--about", "only the claims about these nodes"),
+    LIMIT,
+    LATEX,
+    example="indep independences student minimal",
+)
+def independences(args: Namespace) -> object:
+    """List the local, pairwise, global or minimal independences."""
+    graph = load_graph(args.graph)
+    about = nodes(graph, args.about) or None
+    claims = indep.independences(graph, args.property, every=args.every, about=about)
+    return _as_latex(limited(claims, args), args)
+
+
+@command(
+    "structure",
+    GRAPH,
+    argument("other", metavar="SOURCE", help="a second graph, or with --numbers a model"),
+    argument("--property", default="global", choices=PROPERTIES, help="(default: global)"),
+    switch("--numbers", "ask the numbers of the model in SOURCE, not just its graph"),
+    example='indep markov "A -> B -> C" "A -> B <- C"',
+)
+def markov(args: Namespace) -> object:
+    """Is GRAPH an I-map of SOURCE? If not, which statement fails?"""
+    source = (load_model if args.numbers else load_graph)(args.other)
+    return indep.check_markov(load_graph(args.graph), source, args.property)
+
+
+@command(
+    "structure",
+    GRAPH,
+    argument("claim", nargs="?", metavar="CLAIM", help="decide this in its moral ancestral graph"),
+    switch("--plain", "print just the moral graph, as arrow text"),
+    example="indep moralize student -o moral.svg",
+)
+def moralize(args: Namespace) -> object:
+    """The moral graph, with the child behind each added edge."""
+    result = indep.explain_moralization(load_graph(args.graph), args.claim)
+    if args.plain:
+        return _graph_output(result.moral)
+    if (verdict := result.verdict) is None:
+        return result
+    return Output(str(result), result.to_dict(), result, verdict.holds)
+
+
+@command("structure", GRAPH, example="indep cliques asia")
+def cliques(args: Namespace) -> object:
+    """The maximal cliques; of a directed graph, after moralizing."""
+    return indep.maximal_cliques(load_graph(args.graph))
+
+
+@command("structure", GRAPH, LATEX, example="indep factorization student --latex")
+def factorization(args: Namespace) -> object:
+    """The product of tables or potentials that the graph stands for."""
+    return _as_latex(indep.factorization(load_graph(args.graph)), args)
+
+
+@command(
+    "structure",
+    GRAPH,
+    argument(
+        "states",
+        nargs="*",
+        metavar="STATES",
+        help="a number for all nodes, and NODE=N for exceptions (default: the model's own)",
+    ),
+    example="indep parameters student 2 G=3",
+    figure=False,
+)
+def parameters(args: Namespace) -> object:
+    """Count the free parameters of a discrete model on the graph."""
+    if args.states:
+        graph = load_graph(args.graph)
+        states = {}
+        for word in sorted(args.states, key=lambda word: "=" in word):
+            name, _, number = word.rpartition("=")
+            if not number.isdecimal():
+                raise IndepError(f"expected a number of states, as in 2 or G=3, not {word!r}")
+            states.update(dict.fromkeys(nodes(graph, name) if name else graph.nodes, int(number)))
+        counts = indep.parameter_count(graph, states, per_node=True)
+    else:
+        counts = indep.parameter_count(load_model(args.graph), per_node=True)
+    total = sum(counts.values())
+    rows = words.columns((words.name(node), f"{count:,}") for node, count in counts.items())
+    facts = {"total": total, "per_node": {str(node): count for node, count in counts.items()}}
+    return Output("\n".join([f"{words.count(total, 'free parameter')}:", *rows]), facts)
+
+
+@command("structure", GRAPH, example="indep v-structures asia")
+def v_structures(args: Namespace) -> object:
+    """The colliders whose parents are not adjacent."""
+    graph = load_graph(args.graph)
+    found = indep.v_structures(graph)
+    lines = ["  {} → {} ← {}".format(*map(words.name, triple)) for triple in found]
+    text = "\n".join([words.count(len(found), "v-structure") + ".:"[bool(found)], *lines])
+    return Output(text, {"v_structures": found}, graph)
+
+
+@command("structure", GRAPH, example="indep cpdag asia")
+def cpdag(args: Namespace) -> object:
+    """The equivalence class as one graph, in arrow text."""
+    return _graph_output(indep.cpdag(load_graph(args.graph)))
+
+
+@command("structure", GRAPH, LIMIT, example="indep equivalent-dags asia -o class.svg")
+def equivalent_dags(args: Namespace) -> object:
+    """The DAGs with the same independences."""
+    return limited(indep.equivalent_dags(load_graph(args.graph)), args)
+
+
+@command("structure", GRAPH, OTHER, example='indep equivalent "A -> B -> C" "A -- B -- C"')
+def equivalent(args: Namespace) -> object:
+    """Do two graphs say the same? If not, what tells them apart?"""
+    return indep.equivalent(load_graph(args.graph), load_graph(args.other))
+
+
+@command("structure", GRAPH, example='indep to-dag "A -- B -- C -- D -- A"')
+def to_dag(args: Namespace) -> object:
+    """A DAG with the same independences, or why there is none."""
+    return indep.perfect_dag(load_graph(args.graph))
+
+
+@command("structure", GRAPH, example="indep to-undirected student")
+def to_undirected(args: Namespace) -> object:
+    """Does an undirected graph have the same independences?"""
+    result = indep.perfect_undirected(load_graph(args.graph))
+    text = f"{result}\nThe moral graph:\n  {result.b}"
+    return Output(text, {**result.to_dict(), "graph": result.b.to_dict()}, result, result.holds)
+
+
+@command(
+    "structure",
+    GRAPH,
+    node_option("--latent", "more nodes to treat as latent"),
+    example="indep project student --latent I",
+)
+def project(args: Namespace) -> object:
+    """The graph on the observed nodes alone, in arrow text."""
+    graph = load_graph(args.graph)
+    return _graph_output(indep.latent_projection(graph, nodes(graph, args.latent)))

@@ -1,0 +1,104 @@
+"""From the words on the command line to graphs, models, nodes and claims."""
+
+import os
+import re
+import sys
+from argparse import Namespace
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+import indep
+from indep.core import files
+from indep.core.claim import Claim, parse_claims, resolve
+from indep.core.claim_text import name_list
+from indep.core.graph import Graph, Node
+from indep.core.results import Listing
+from indep.errors import IndepError, ParseError, TooLargeError, UnknownNameError
+
+L = TypeVar("L", bound=Listing[Any])
+
+_ARROW_TEXT = re.compile(r"->|<-|--|[;→←↔{]")
+
+
+def standard_input() -> str:
+    content = sys.stdin.buffer.read(files.MAX_BYTES + 1) if sys.stdin else b""
+    if len(content) > files.MAX_BYTES:
+        raise TooLargeError(f"standard input is over the limit of {files.MAX_BYTES // 2**20} MiB")
+    return files.decode(content, "standard input")
+
+
+def _is_file(word: str) -> bool:
+    """A folder does not hide an example of its name, and a pipe counts as a file."""
+    return os.path.exists(word) and not os.path.isdir(word)
+
+
+def load_graph(word: str) -> Graph:
+    if word == "-":
+        from indep.formats import parse_graph
+
+        return parse_graph(standard_input(), "standard input")
+    if _is_file(word):
+        return indep.read(word)
+    if _ARROW_TEXT.search(word):
+        return Graph(word)
+    try:
+        return indep.example(word)
+    except UnknownNameError as error:
+        raise _missing(word, error) from None
+
+
+def load_model(word: str) -> Any:
+    if word == "-":
+        from indep.formats import parse_model
+
+        return parse_model(standard_input(), "standard input")
+    if _is_file(word):
+        return indep.read_model(word)
+    if _ARROW_TEXT.search(word):
+        raise IndepError("arrow text has no numbers; give a model file or an example's name")
+    try:
+        return indep.example_model(word)
+    except UnknownNameError as error:
+        raise _missing(word, error) from None
+
+
+def _missing(word: str, error: UnknownNameError) -> IndepError:
+    hint = "it is a folder" if os.path.isdir(word) else str(error).rpartition("; ")[2]
+    like_path = os.sep in word or "." in word
+    return IndepError(f"no such file or example: {word!r}" + ("" if like_path else f"; {hint}"))
+
+
+def nodes(graph: Graph, words: str | Iterable[str]) -> list[Node]:
+    """The nodes that these words name. A word is one node, or else a list with commas."""
+    found = []
+    for word in [words] if isinstance(words, str) else words:
+        listed = word not in graph and re.search('[,"{]', word)
+        found += resolve(name_list(word) if listed else [word], graph)
+    return found
+
+
+def load_claims(args: Namespace) -> list[Claim]:
+    """The claims of the arguments `CLAIMS`."""
+    claims = []
+    for word in args.claims:
+        claims += _parsed(word, word == "-" or _is_file(word))
+    for path in args.file:
+        claims += _parsed(path, True)
+    if not claims:
+        raise IndepError('no claim was given; one looks like "A _|_ B | C"')
+    return claims
+
+
+def _parsed(word: str, is_file: bool) -> list[Claim]:
+    text = standard_input() if word == "-" else files.read_text(word) if is_file else word
+    try:
+        return parse_claims(text)
+    except ParseError as error:
+        if not is_file and re.fullmatch(r"[\w/.-]+\.[a-z]+", word):
+            raise IndepError(f"no such file of claims: {word!r}") from None
+        raise ParseError(f"{word if is_file else f'in the claim {word!r}'}, {error}") from None
+
+
+def limited(listing: L, args: Namespace) -> L:
+    """The listing under the argument `LIMIT`."""
+    return listing if args.limit is None else listing.limited(args.limit or None)

@@ -1,0 +1,55 @@
+"""Writing to a terminal or a pipe: colour, symbols that it can't encode, and an early close."""
+
+import codecs
+import os
+import re
+import sys
+from typing import TextIO
+
+from indep.core.words import printable
+
+_ASCII = {
+    "⊥": "_|_", "→": "->", "←": "<-", "↔": "<->", "—": "--", "…": "...", "ψ": "psi", "Σ": "sum",
+    "χ": "chi", "²": "^2", "≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "×": "x",
+    "·": "*", "α": "alpha",
+}  # fmt: skip
+_COLOURS = {True: "32", False: "31", None: "33"}
+
+
+def _spell_out(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    char = error.object[error.start]
+    return _ASCII.get(char) or char.encode("ascii", "backslashreplace").decode(), error.start + 1
+
+
+codecs.register_error("indep.spell_out", _spell_out)
+
+
+def show(text: str, stream: TextIO | None, colour: str = "") -> None:
+    """Print `text`, on a terminal with its first sentence in `colour`."""
+    if stream is None:
+        return
+    text = "\n".join(map(printable, text.replace("\t", "    ").split("\n")))
+    if (
+        colour
+        and stream.isatty()
+        and not os.environ.get("NO_COLOR")
+        and os.environ.get("TERM") != "dumb"
+    ):
+        text = re.sub(
+            r"\A.*?(\.(?= [A-Z])|$)", f"\x1b[1;{colour}m\\g<0>\x1b[0m", text, count=1, flags=re.M
+        )
+    encoding = stream.encoding or "utf-8"
+    try:
+        print(text.encode(encoding, "indep.spell_out").decode(encoding), file=stream, flush=True)
+    except BrokenPipeError:
+        # The reader has what it wanted. Python would flush again at exit, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def show_verdict(text: str, holds: bool | None) -> None:
+    show(text, sys.stdout, _COLOURS[holds])
+
+
+def show_error(message: str) -> None:
+    show(f"indep: {message}", sys.stderr)
