@@ -35,7 +35,7 @@ def name_list(text: str) -> list[str]:
 _TOKEN = re.compile(
     r"(?:[^\S\n]|[$\ufeff\u200b]|\\[,;! ]|#[^\n]*)*+"
     r"(?:(?P<perp>_\|{1,2}_|[⊥⟂]{1,2}|⫫|\\perp(?:(?:\\!|\s)*\\perp)?(?![a-zA-Z])|\\indep\b)"
-    r"|(?P<negation>\\not(?![a-zA-Z]))"
+    r"|(?P<negation>\\not(?![a-zA-Z])|\u0338)"
     r"|(?P<bar>[|∣]|\\mid(?![a-zA-Z]))"
     r"|(?P<name>-?" + words.BARE + r")"
     r"|(?P<quoted>" + words.QUOTED + r")"
@@ -87,6 +87,7 @@ class _Parser:
         negated ^= self.take("negation")
         if not self.take("perp"):
             self.fail("_|_")
+        negated ^= self.take("negation")  # a combining slash follows its sign
         y = self.names()
         given = []
         if (self.take("bar") or self.take_word("given")) and not self.take("∅"):

@@ -1,0 +1,88 @@
+import pickle
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import indep
+from indep import Claim, Graph
+from indep.core.claim import parse_claims
+from tests.strategies import AWKWARD
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A, B _|_ C | D, E",
+        "B,A_|_C|E,D",
+        "C _||_ {A, B} given {D E}",
+        "(A, B ⟂ C | D, E)",
+        "(A, B) ⫫ C ∣ (D, E)",
+        r"$\{A, B\} \perp\!\!\!\perp C \mid D, E$",
+        " A , 'B' ⊥ “C” GIVEN D, E  # a comment\n",
+    ],
+)
+def test_spellings(text):
+    assert Claim.parse(text) == Claim(["A", "B"], "C", {"D", "E"})
+
+
+@pytest.mark.parametrize("text", ["A _|_ B", "A _|_ B |", "A _|_ B | {}", "A ⊥ B | ∅"])
+def test_nothing_given(text):
+    assert Claim.parse(text) == Claim("A", "B")
+
+
+@pytest.mark.parametrize("text", ["not A _|_ B", "NOT (A _|_ B)", r"A \not\perp B", "A ⊥\u0338B"])
+def test_negation(text):
+    assert Claim.parse(text) == ~Claim("A", "B") != Claim("A", "B")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "expected one claim"),
+        ("A _|_ B; A _|_ C", "column 10: expected one claim"),
+        ("A | B", r"column 3: expected _\|_"),
+        ("A _|_", "column 6: expected a name"),
+        ("A _|_ B C", "put commas between names"),
+        ("A _|_ B | C | D", "column 13"),
+        ('A _|_ "B', "double quotes"),
+        ("A _|_ A", "on both sides"),
+        ("A _|_ B | A", "both asked about and given"),
+        ("{} _|_ B", "at least one variable"),
+    ],
+)
+def test_bad_claims(text, message):
+    with pytest.raises(indep.IndepError, match=message):
+        Claim.parse(text)
+
+
+@given(
+    st.lists(st.sampled_from(AWKWARD) | st.text(), min_size=2, max_size=5, unique=True),
+    st.booleans(),
+)
+def test_text_parses_back(names, negated):
+    claim = Claim(names[0], names[1:3], names[3:], negated=negated)
+    assert Claim.parse(str(claim)) == claim == pickle.loads(pickle.dumps(claim))
+    assert "\x1b" not in str(claim)
+
+
+@given(st.text(alphabet='AB_|{}(),"\\ \nnot⊥;#', max_size=20))
+def test_any_text_gives_claims_or_an_error_with_its_place(text):
+    try:
+        claims = parse_claims(text)
+    except indep.IndepError as error:
+        assert str(error).startswith("line ")
+    else:
+        assert all(claim.x and claim.y for claim in claims)
+
+
+def test_a_file_of_claims_names_the_bad_line():
+    assert len(parse_claims("# Sheet 1\r\n\r\nA _|_ B\r\nnot A _|_ C; B _|_ C\r\n")) == 3
+    with pytest.raises(indep.IndepError, match=r"line 2, column 1: 'A' is on both sides"):
+        parse_claims("A _|_ B\nA _|_ A")
+
+
+def test_text_names_nodes_by_their_str():
+    graph = Graph([(0, 1), (1, (2, 3))])
+    assert indep.check(graph, '0 _|_ "(2, 3)" | 1').claim == Claim(0, [(2, 3)], 1)
+    assert str(Claim({"x10", "x2"}, 0)) == "x2, x10 ⊥ 0"
