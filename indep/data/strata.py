@@ -1,0 +1,130 @@
+"""Contingency tables: one of X against Y for each value of Z, for many claims at once.
+
+Only the cells that are not empty are kept, so memory follows the rows, never the product of the
+numbers of categories. Tables are small, so one pass over all of them is far quicker than many.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import gammaln
+
+from indep.data.dataset import Array, Sample, crossed, joint_codes
+from indep.data.moments import Margin
+
+
+class Cells(NamedTuple):
+    """One claim's counts, in the order of their `keys`, (z · height + x) · width + y."""
+
+    keys: Array
+    counts: Array
+    height: int
+    width: int
+
+
+def tabulate(sample: Sample) -> Cells:
+    length = len(sample.x[0].values)
+    (x, height), (y, width) = joint_codes(sample.x, length), joint_codes(sample.y, length)
+    z, size = joint_codes(sample.given, length)
+    if size * height * width >= 2**62:  # renumber the pairs (z, x) within each z
+        pairs, x = np.unique(crossed(z, size, x, height)[0], return_inverse=True)
+        x -= np.searchsorted(pairs // height, z)
+        height = int(x.max()) + 1
+    keys, size = crossed(*crossed(z, size, x, height), y, width)
+    keys = sample.kept(keys)
+    if size <= 4 * length:
+        counts = np.bincount(keys, sample.counts)
+        found = counts.nonzero()[0]
+        return Cells(found, counts[found], height, width)
+    if sample.counts is None:
+        found, counts = np.unique(keys, return_counts=True)
+    else:
+        found, cell = np.unique(keys, return_inverse=True)
+        counts = np.bincount(cell, sample.counts)
+    return Cells(found[counts > 0].astype(np.int64), counts[counts > 0], height, width)
+
+
+class Side:
+    """The rows, or the columns, of every stratum: `totals`, with stratum k's from `starts[k]`."""
+
+    def __init__(self, stratum: Array, level: Array, counts: Array):
+        levels = int(level.max()) + 1
+        keys, line = np.unique(stratum * levels + level, return_inverse=True)
+        self.totals = np.bincount(line, counts)
+        self.of_cell = self.totals[line]
+        self.stratum = keys // levels
+        self.starts = _starts(self.stratum)
+        self.levels = np.bincount(self.stratum)
+
+    def sum(self, values: Array) -> Array:
+        return np.add.reduceat(values, self.starts)
+
+    def margin(self) -> Margin:
+        inverses = 1 / self.totals
+        return Margin(self.levels.astype(float), self.sum(inverses), self.sum(inverses**2))
+
+    def smallest(self) -> Array:
+        return np.minimum.reduceat(self.totals, self.starts)
+
+    def descending(self, stratum: int) -> list[int]:
+        totals = self.totals[self.starts[stratum] :][: self.levels[stratum]]
+        return sorted(map(int, totals.tolist()), reverse=True)
+
+
+class Strata:
+    """The strata of several claims, end to end. Each array has an entry for each stratum."""
+
+    def __init__(self, tables: Sequence[Cells]):
+        claim = np.repeat(np.arange(len(tables)), [len(table.keys) for table in tables])
+        heights, widths = np.array([(table.height, table.width) for table in tables]).T
+        rest, y = np.divmod(np.concatenate([table.keys for table in tables]), widths[claim])
+        z, x = np.divmod(rest, heights[claim])
+        opens = np.concatenate([[True], (z[1:] != z[:-1]) | (claim[1:] != claim[:-1])])
+        stratum = np.cumsum(opens) - 1
+
+        self._counts = np.concatenate([table.counts for table in tables], dtype=float)
+        self._starts = opens.nonzero()[0]
+        self.claim = claim[self._starts]
+        self.firsts = _starts(self.claim)
+        self.n = self._over_cells(self._counts)
+        self.rows, self.columns = Side(stratum, x, self._counts), Side(stratum, y, self._counts)
+        self.dof = (self.rows.levels - 1) * (self.columns.levels - 1)
+
+        ratio = self._counts * self.n[stratum] / (self.rows.of_cell * self.columns.of_cell)
+        self.pearson = np.maximum(self._over_cells(self._counts * (ratio - 1)), 0)
+        self.deviance = np.maximum(2 * self._over_cells(self._counts * np.log(ratio)), 0)
+
+    def _over_cells(self, values: Array) -> Array:
+        return np.add.reduceat(values, self._starts)
+
+    def by_claim(self, values: Array) -> list[float]:
+        return np.add.reduceat(values, self.firsts, dtype=float).tolist()  # type: ignore[no-any-return]
+
+    def of_claim(self, claim: int) -> Array:
+        return np.arange(*np.searchsorted(self.claim, [claim, claim + 1]))
+
+    @cached_property
+    def least_expected(self) -> Array:
+        """The smallest expected count. One observation in that cell adds its inverse to X²."""
+        return self.rows.smallest() * self.columns.smallest() / self.n  # type: ignore[no-any-return]
+
+    @cached_property
+    def log_surprise(self) -> Array:
+        """The log of a ratio whose mean under independence is at most 1.
+
+        It is 1 / (the table's probability × a bound on the number of tables with its margins).
+        """
+        probability = -gammaln(self.n + 1) - self._over_cells(gammaln(self._counts + 1))
+        tables = []
+        for side, across in ((self.rows, self.columns), (self.columns, self.rows)):
+            probability += side.sum(gammaln(side.totals + 1))
+            parts = across.levels[side.stratum]
+            ways = gammaln(side.totals + parts) - gammaln(side.totals + 1) - gammaln(parts)
+            tables.append(side.sum(ways) - np.maximum.reduceat(ways, side.starts))
+        return -probability - np.minimum(*tables)  # type: ignore[no-any-return]
+
+
+def _starts(groups: Array) -> Array:
+    return np.flatnonzero(np.diff(groups, prepend=-1))

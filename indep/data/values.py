@@ -1,0 +1,115 @@
+"""A column of text as people type it, turned into numbers or into labels."""
+
+import re
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from indep.errors import IndepError
+
+MAX_CODES = 10  # whole numbers with this many values or fewer stand for categories
+
+MISSING = frozenset(
+    {"", "NA", "N/A", "n/a", "N.A.", "n.a.", "#N/A", "<NA>", "NaN", "nan", "NAN", "NaT"}
+    | {"NULL", "null", "\\N", "?", "."}
+)
+# Among labels these may be meant: "None" is a fine amount of damage, and "-" a test result.
+_MISSING_AMONG_NUMBERS = frozenset(
+    {word.lower() for word in MISSING} | {"none", "missing", "-", "--", "–", "—"}
+)
+_ANSWERS = ("yes", "no", "true", "false")
+_ORNAMENT = re.compile(r"\A[$€£¥]\s*|(?<=\A-)[$€£¥]|\s*[$€£¥%]\Z|\A'(?=[-\d])")
+_NUMBER = {
+    decimal: re.compile(
+        rf"[+-]?(?:(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{group}'’\s][0-9]{{3}})+)(?:[{decimal}][0-9]*)?"
+        rf"|[{decimal}][0-9]+)(?:[eE][+-]?[0-9]+)?|[+-]?(?i:inf(?:inity)?)"
+    )
+    for decimal, group in (".,", ",.")
+}
+_GROUPING = {".": re.compile(r"[,'’\s]"), ",": re.compile(r"[.'’\s]")}
+
+
+def number(text: str, decimal: str = ".") -> float | None:
+    """The number in a cell, with this decimal mark, or None.
+
+    >>> number("1,234.5"), number("−1.234,5 €", ","), number("1,5")
+    (1234.5, -1234.5, None)
+    """
+    text = _ORNAMENT.sub("", text.replace("−", "-"))
+    if not _NUMBER[decimal].fullmatch(text):
+        return None
+    return float(_GROUPING[decimal].sub("", text).replace(",", "."))
+
+
+def labels(cells: "pd.Series[Any]") -> "pd.Series[Any]":
+    """The cells as categories, without the spaces around them, and missing where they say so."""
+    try:
+        codes, found = pd.factorize(cells)
+    except TypeError as error:
+        raise IndepError(f"column {cells.name!r} must hold numbers or labels: {error}") from None
+    texts = [_plain(cell) for cell in found.tolist()]
+    # Other labels that differ in case may differ in meaning, as the genotypes Aa and aa do.
+    first: dict[str, str] = {}
+    texts = [first.setdefault(t.lower(), t) if t.lower() in _ANSWERS else t for t in texts]
+    place = {text: k for k, text in enumerate(sorted(set(texts) - MISSING))}
+    recoded = np.array([*(place.get(text, -1) for text in texts), -1])[codes]
+    values = pd.Categorical.from_codes(recoded, pd.Index(list(place), dtype=str), validate=False)
+    return pd.Series(values, index=cells.index, name=cells.name)
+
+
+def _plain(cell: object) -> str:
+    whole = isinstance(cell, float) and cell.is_integer()
+    return str(cell).removesuffix(".0") if whole else str(cell).strip()
+
+
+def interpret(
+    cells: "pd.Series[Any]", decimal: str = ".", *, numeric: bool = False
+) -> "pd.Series[Any]":
+    """Numbers if the cells are meant as numbers, or said to be `numeric`; otherwise categories.
+
+    A word among numbers is an error that names the cell.
+    """
+    column = labels(cells)
+    texts, codes = column.cat.categories.tolist(), column.cat.codes.to_numpy()
+    numbers = [number(text, decimal) for text in texts]
+    strays = [
+        k
+        for k, text in enumerate(texts)
+        if numbers[k] is None and text.lower() not in _MISSING_AMONG_NUMBERS
+    ]
+    if strays:
+        other = "," if decimal == "." else "."
+        if any(number(texts[k], other) is not None for k in strays):
+            if all(number(texts[k], other) is not None for k in strays):
+                return interpret(cells, other, numeric=True)
+            strays = [k for k in strays if number(texts[k], other) is None]
+            numbers = [
+                number(t, other) if n is None else n for t, n in zip(texts, numbers, strict=True)
+            ]
+        counts = np.bincount(codes + 1)[1:]
+        if not numeric and not _meant_as_numbers(texts, numbers, strays, counts):
+            return column
+        row = int(np.isin(codes, strays).argmax())
+        raise IndepError(
+            f"{cell_name(cells, row)}: {texts[codes[row]][:60]!r} is not a number"
+            + (", unlike the rest" if not numeric else "")
+            + "; correct it, leave it empty if it is missing, or declare the column categorical"
+        )
+    values = np.array([*numbers, None], dtype=float)[codes]
+    return pd.Series(values, index=cells.index, name=cells.name)
+
+
+def _meant_as_numbers(
+    texts: list[str], numbers: list[float | None], strays: list[int], counts: Any
+) -> bool:
+    numeric = [k for k, value in enumerate(numbers) if value is not None]
+    if len(numeric) > max(MAX_CODES, len(strays)):
+        return True
+    ranges = all(counts[k] > 1 and re.search("[0-9]", texts[k]) for k in strays)  # 1, 2, 3+
+    return not ranges and bool(counts[numeric].sum() > counts[strays].sum())
+
+
+def cell_name(cells: "pd.Series[Any]", row: int) -> str:
+    """Such as `column 'age', row 7`. A file's reader names its index `line`."""
+    return f"column {cells.name!r}, {cells.index.name or 'row'} {cells.index[row]}"
