@@ -1,0 +1,174 @@
+"""`BayesNet`: a DAG with a table P(node | parents) for each node."""
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from indep.core import words
+from indep.core.graph import Graph, Node, Nodes
+from indep.errors import IndepError
+from indep.kernel import HEAD
+from indep.numeric.elimination import Table, eliminate, sum_product
+from indep.numeric.factor import Factor
+from indep.numeric.markov_net import MarkovNet
+from indep.numeric.network import Network, checked_factors, in_logarithms, rescaled
+from indep.numeric.typed_tables import typed_factors
+from indep.numeric.variables import Array, StatesLike, assignment, merged_states
+from indep.structure.bayes_ball import bayes_ball
+from indep.structure.moral import moral_graph
+
+ROUNDING = 0.005  # how far a row's sum may be from 1, as in 0.333 0.333 0.333
+TINY = 1e-200  # a total above this has lost nothing that matters to underflow
+
+
+class BayesNet(Network):
+    """P(x) = Π P(node | parents), the chain rule.
+
+    A key of `tables` is `"G | I, D"`, or the tuple `("G", "I", "D")`. Its value has a row for each
+    assignment of the parents: in a list, with the last parent changing fastest, or in a dict by
+    their states. `states` names the states; those of any other node are 0, 1, ….
+
+    >>> net = BayesNet(
+    ...     {"Rain": [0.8, 0.2], "Wet | Rain": {"no": [0.9, 0.1], "yes": [0.1, 0.9]}},
+    ...     states={"Rain": ["no", "yes"]},
+    ... )
+    >>> round(net.query("Rain", given={"Wet": 1})["yes"], 4)
+    0.6923
+    """
+
+    factors: dict[Node, Factor]
+
+    def __init__(self, tables: Mapping[Any, Any], states: StatesLike | None = None):
+        self._assemble(typed_factors(tables, states or {}), (), None)
+
+    @classmethod
+    def from_factors(
+        cls,
+        factors: Iterable[Factor],
+        *,
+        latent: Nodes = (),
+        attributes: Mapping[Node, Mapping[str, str]] | None = None,
+    ) -> "BayesNet":
+        """From a factor for each node, whose last variable is the node and the rest its parents."""
+        network = object.__new__(cls)
+        network._assemble(factors, latent, attributes)
+        return network
+
+    def _assemble(
+        self,
+        factors: Iterable[Factor],
+        latent: Nodes,
+        attributes: Mapping[Node, Mapping[str, str]] | None,
+    ) -> None:
+        self.factors = {}
+        edges = []
+        for factor in checked_factors(factors):
+            if not factor.states:
+                raise IndepError("a table of a Bayesian network needs at least one variable")
+            *parents, node = factor.states
+            if node in self.factors:
+                raise IndepError(f"{words.name(node)} has two tables")
+            self.factors[node] = factor
+            edges += [(parent, "->", node) for parent in parents]
+        states = merged_states([factor.states for factor in self.factors.values()])
+        if len(states) > len(self.factors):
+            missing = (node for node in states if node not in self.factors)
+            raise IndepError(f"there is no table for {words.names(missing, 8)}")
+        self.states = {node: states[node] for node in self.factors}
+        self.graph = Graph(edges, nodes=self.factors, latent=latent, attributes=attributes)
+        _check_rows(list(self.factors.values()))
+
+    @cached_property
+    def tables(self) -> list[Table]:
+        """Rounded rows are scaled to sum to 1, so that a table that is left out changes nothing."""
+        numbers = self.graph.wiring.numbers
+        return [
+            (tuple(numbers(list(each.states))), each.values / each.values.sum(-1, keepdims=True))
+            for each in self.factors.values()
+        ]
+
+    def _tables_of(self, nodes: Iterable[Node]) -> list[Table]:
+        tables = self.tables
+        return [tables[k] for k in sorted(self.graph.wiring.numbers(list(nodes)))]
+
+    def _split(self, variables: list[Node]) -> tuple[list[Table], list[Table]]:
+        above = self.graph.kernel.lineage(variables, HEAD)
+        below = (k for k in self._parents_first if self.graph.nodes[k] not in above)
+        return self._tables_of(above), [self.tables[k] for k in below]
+
+    @cached_property
+    def _parents_first(self) -> list[int]:
+        return self.graph.wiring.topological()
+
+    def _posterior(self, asked: list[Node], fixed: dict[Node, int]) -> Array:
+        requisite = bayes_ball(self.graph, asked, given=list(fixed)).requisite_tables or frozenset()
+        weights = self._weights(self._tables_of(requisite), asked, fixed)
+        # The rest of the evidence can't change the answer, only be impossible.
+        doubtful = [
+            node
+            for node in fixed
+            if node not in requisite and not self._always_possible[node][fixed[node]]
+        ]
+        if doubtful and not self._weights(self._tables_above(doubtful, fixed), [], fixed):
+            return np.zeros_like(weights)
+        return weights
+
+    @cached_property
+    def _always_possible(self) -> dict[Node, list[bool]]:
+        """For each state of a node, whether every assignment of the parents allows it."""
+        return {
+            node: factor.values.reshape(-1, factor.values.shape[-1]).all(axis=0).tolist()
+            for node, factor in self.factors.items()
+        }
+
+    def _tables_above(self, nodes: list[Node], fixed: dict[Node, int]) -> list[Table]:
+        """The tables of `nodes` and of the ancestors that no observation hides from them."""
+        found, seen = list(nodes), set(nodes)
+        for node in found:
+            for parent in self.factors[node].states:
+                if parent not in seen and parent not in fixed:
+                    seen.add(parent)
+                    found.append(parent)
+        return self._tables_of(found)
+
+    def _weights(self, tables: list[Table], asked: list[Node], fixed: dict[Node, int]) -> Array:
+        """The sum of the tables' product, up to a constant. Logarithms only if they are needed."""
+        work = self._planned(tables, asked, fixed)
+        weights = eliminate(*work, sum_product)
+        return weights if weights.sum() > TINY else rescaled(in_logarithms(*work))
+
+    def log_partition_function(self) -> float:
+        return 0.0
+
+    def to_markov_net(self) -> MarkovNet:
+        """The same joint distribution on the moral graph, with each table as a potential."""
+        pairs = zip(self.factors.values(), self.tables, strict=True)
+        network = MarkovNet(Factor.trusted(factor.states, values) for factor, (_, values) in pairs)
+        network.states, network.graph = self.states, moral_graph(self.graph)  # in this order
+        return network
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, BayesNet):
+            return NotImplemented
+        return self.graph == other.graph and self.factors == other.factors
+
+    __hash__ = Network.__hash__
+
+
+def _check_rows(factors: list[Factor]) -> None:
+    """Every row sums to 1. They are summed together, as a network has many small tables."""
+    if not factors:
+        return
+    arrays = [factor.values for factor in factors]
+    counts = [values.size // values.shape[-1] for values in arrays]
+    lengths = np.repeat([values.shape[-1] for values in arrays], counts)
+    sums = np.add.reduceat(np.concatenate(arrays, axis=None), lengths.cumsum() - lengths)
+    for row in np.flatnonzero(~(np.abs(sums - 1) <= ROUNDING))[:1]:
+        table = int(np.searchsorted(np.cumsum(counts), row, side="right"))
+        *parents, (node, _) = factors[table].states.items()
+        cell = np.unravel_index(row - sum(counts[:table]), arrays[table].shape[:-1])
+        given = assignment((p, states[k]) for (p, states), k in zip(parents, cell, strict=True))
+        condition = f" | {given}" if given else ""
+        raise IndepError(f"P({words.name(node)}{condition}) sums to {sums[row]:.6g}, not 1")
