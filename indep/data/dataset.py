@@ -81,15 +81,15 @@ def crossed(first: Array, size: int, second: Array, levels: int) -> tuple[Array,
     return np.add(codes, second, out=codes, casting="unsafe"), size
 
 
-def find_column(name: Node, names: Sequence[Node]) -> Node:
+def find_column(name: Node, names: Sequence[Node], noun: str = "column") -> Node:
     """The column of this name, or else of this spelling, or else in another letter case."""
     for form in (lambda each: each, str, lambda each: str(each).strip().casefold()):
         wanted = form(name)
         if found := [each for each in names if form(each) == wanted]:
             if len(found) > 1:
-                raise IndepError(f"{name!r} could be the column {' or '.join(map(repr, found))}")
+                raise IndepError(f"{name!r} could be the {noun} {' or '.join(map(repr, found))}")
             return found[0]
-    raise UnknownNameError.among(name, names, "column")
+    raise UnknownNameError.among(name, names, noun)
 
 
 def find_columns(wanted: Nodes, names: Sequence[Node]) -> list[Node]:

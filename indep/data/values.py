@@ -2,6 +2,7 @@
 
 import re
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -18,7 +19,8 @@ MISSING = frozenset(
 _MISSING_AMONG_NUMBERS = frozenset(
     {word.lower() for word in MISSING} | {"none", "missing", "-", "--", "–", "—"}
 )
-_ANSWERS = ("yes", "no", "true", "false")
+# Case does not count in a word. It may in a code, as in the genotypes Aa and aa.
+_WORD = re.compile(r"(?i)no\Z|(?!(?:(.)\1)+\Z).*[^\W\d_]{3}")
 _ORNAMENT = re.compile(r"\A[$€£¥]\s*|(?<=\A-)[$€£¥]|\s*[$€£¥%]\Z|\A'(?=[-\d])")
 _NUMBER = {
     decimal: re.compile(
@@ -49,9 +51,10 @@ def labels(cells: "pd.Series[Any]") -> "pd.Series[Any]":
     except TypeError as error:
         raise IndepError(f"column {cells.name!r} must hold numbers or labels: {error}") from None
     texts = [_plain(cell) for cell in found.tolist()]
-    # Other labels that differ in case may differ in meaning, as the genotypes Aa and aa do.
-    first: dict[str, str] = {}
-    texts = [first.setdefault(t.lower(), t) if t.lower() in _ANSWERS else t for t in texts]
+    usual: dict[str, str] = {}
+    for k in np.argsort(-np.bincount(codes + 1, minlength=1)[1:], kind="stable").tolist():
+        if texts[k] not in MISSING and _WORD.match(texts[k]):
+            texts[k] = usual.setdefault(texts[k].casefold(), texts[k])
     place = {text: k for k, text in enumerate(sorted(set(texts) - MISSING))}
     recoded = np.array([*(place.get(text, -1) for text in texts), -1])[codes]
     values = pd.Categorical.from_codes(recoded, pd.Index(list(place), dtype=str), validate=False)
@@ -60,7 +63,7 @@ def labels(cells: "pd.Series[Any]") -> "pd.Series[Any]":
 
 def _plain(cell: object) -> str:
     whole = isinstance(cell, float) and cell.is_integer()
-    return str(cell).removesuffix(".0") if whole else str(cell).strip()
+    return str(cell).removesuffix(".0") if whole else normalize("NFC", str(cell).strip())
 
 
 def interpret(

@@ -163,6 +163,15 @@ class DataReport(Report):
         ]
         return pd.DataFrame(records, columns=[*columns, "dropped", "caveat"])
 
+    def to_csv(self) -> str:
+        """`to_frame` as text, in which a spreadsheet takes no name for a formula."""
+        frame = self.to_frame()
+        for column in ("claim", "x", "y", "given", "caveat"):
+            frame[column] = [
+                f"'{text}" if text[:1] in tuple("=+-@") else text for text in frame[column]
+            ]
+        return frame.to_csv(index=False, lineterminator="\n")
+
     def sections(self) -> list[list[str]]:
         """The paragraphs between the summary and the method."""
         shown: Sequence[DataVerdict] = self.verdicts

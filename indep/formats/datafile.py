@@ -1,0 +1,139 @@
+"""`read_data`: a table of observations, from a file as people really save it."""
+
+import os
+from collections.abc import Callable
+from io import BytesIO
+from typing import Any
+
+import pandas as pd
+
+from indep.core import files
+from indep.core.graph import Node, Nodes
+from indep.data.dataset import find_column, find_columns
+from indep.data.values import interpret, labels
+from indep.errors import IndepError
+from indep.formats.datalayout import SAMPLE_ROWS, find_header, read_delimited, tidy
+
+MAX_BYTES = 2 * 2**30
+
+_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+_TYPED: dict[str, Callable[..., pd.DataFrame]] = {
+    ".parquet": pd.read_parquet,
+    ".pq": pd.read_parquet,
+    ".feather": pd.read_feather,
+    ".arrow": pd.read_feather,
+    ".dta": pd.read_stata,
+}
+
+
+def read_data(
+    path: files.FilePath,
+    *,
+    categorical: Nodes = (),
+    needed: Nodes | None = None,
+    decimal: str | None = None,
+    sheet: str | None = None,
+) -> pd.DataFrame:
+    """Read delimited text, Excel, Parquet, Feather or Stata, by the extension; `.gz` too.
+
+    The separator, the header row and the `decimal` mark are found from the file. Text becomes
+    numbers or categories. A word among numbers is an error that names the cell, unless its column
+    is declared `categorical`, or `needed` is given and leaves it out. Time is linear in the file.
+    """
+    content = files.read_bytes(path, MAX_BYTES)
+    return parse_data(
+        content,
+        os.fspath(path),
+        categorical=categorical,
+        needed=needed,
+        decimal=decimal,
+        sheet=sheet,
+    )
+
+
+def parse_data(
+    content: bytes,
+    source: str,
+    *,
+    categorical: Nodes = (),
+    needed: Nodes | None = None,
+    decimal: str | None = None,
+    sheet: str | None = None,
+) -> pd.DataFrame:
+    """`read_data` on the content of the file named `source`.
+
+    >>> parse_data(b"Trial 3\\n\\ndose;arm\\n1,5;a\\nNA;b\\n", "trial.csv")
+       dose arm
+    0   1.5   a
+    1   NaN   b
+    """
+    if decimal not in (None, ".", ","):
+        raise IndepError(f"the decimal mark is '.' or ',', not {decimal!r}")
+    extension = os.path.splitext(source.lower().removesuffix(".gz"))[1]
+    if sheet is not None and extension not in _WORKBOOKS:
+        raise IndepError(f"{source} is not a workbook, so it has no sheets")
+    text = "" if extension in (*_TYPED, *_WORKBOOKS) else files.decode(content, source)
+    try:
+        if extension in _TYPED:
+            table = _through_pandas(_TYPED[extension], content)
+            table = table.reset_index(drop=not any(table.index.names))
+        elif extension in _WORKBOOKS:
+            table = _read_sheet(content, sheet)
+        else:
+            table, decimal = read_delimited(text, decimal)
+        return _typed(table, decimal or ".", categorical, needed)
+    except IndepError as error:
+        raise type(error)(f"{source}: {error}") from None
+
+
+def _through_pandas(reader: Callable[..., Any], content: bytes, **options: Any) -> Any:
+    try:
+        return reader(BytesIO(content), **options)
+    except ImportError as error:
+        raise IndepError(
+            f"this kind of file needs another package; install it or save as CSV. {error}"
+        ) from None
+    except MemoryError:
+        raise
+    except Exception as error:  # each engine has errors of its own for a damaged file
+        raise IndepError(f"can't be read as the format of its extension: {error}") from None
+
+
+def _read_sheet(content: bytes, name: str | None) -> pd.DataFrame:
+    """The sheet of this name, or else the only one that holds a table."""
+    sheets = _through_pandas(
+        pd.read_excel, content, sheet_name=None, header=None, dtype=object, na_filter=False
+    )
+    tables = [key for key, cells in sheets.items() if min(cells.shape) > 1] or list(sheets)[:1]
+    if name is None and len(tables) > 1:
+        raise IndepError(f"say which sheet to read: {' or '.join(map(repr, tables))}")
+    cells = sheets[tables[0] if name is None else find_column(name, list(sheets), "sheet")]
+    cells.index = pd.RangeIndex(1, len(cells) + 1, name="row")
+    rows = [
+        [str(cell).strip() for cell in row] for row in cells.head(SAMPLE_ROWS).to_numpy().tolist()
+    ]
+    header = find_header(rows)
+    return tidy(cells.iloc[header + 1 :].mask(cells == ""), rows[header]).infer_objects()
+
+
+def _typed(
+    table: pd.DataFrame, decimal: str, categorical: Nodes, needed: Nodes | None
+) -> pd.DataFrame:
+    names: list[Node] = list(table.columns)
+    declared = find_columns(categorical, names)
+    strict = set(names if needed is None else find_columns(needed, names))
+    table = table.copy(deep=False)
+    for k, name in enumerate(names):
+        cells = table.iloc[:, k]
+        try:
+            if name in declared:
+                cells = labels(cells)
+            elif cells.dtype.kind not in "biufmM" and cells.dtype != "category":
+                cells = interpret(cells, decimal)
+        except IndepError:
+            if name in strict:
+                raise
+        if cells.dtype == float and (cells.abs() < 2**53).all() and (cells == cells.round()).all():
+            cells = cells.astype(int)  # as it would be, but for a blank row
+        table.isetitem(k, cells.array)
+    return table.reset_index(drop=True)
