@@ -9,6 +9,7 @@ from indep.errors import ParseError, TooLargeError
 
 MAX_NESTING = 100
 MAX_EDGES = 10_000_000
+FLAGS = ("exposure", "outcome", "adjusted", "selected")
 
 _TOKEN = re.compile(
     r"(?:[^\S\n]|[\ufeff\u200b]|(?:#|//)[^\n]*)*+"
@@ -28,6 +29,12 @@ _WRAPPER = re.compile(
     re.IGNORECASE,
 )
 _DOT_DEFAULTS = {"node", "edge", "graph"}
+_SYNONYMS = {
+    **dict.fromkeys(("unobserved", "u", "l"), "latent"),
+    **{flag[0]: flag for flag in FLAGS},
+    "source": "exposure",
+    "target": "outcome",
+}
 
 
 @dataclass
@@ -38,6 +45,11 @@ class Declarations:
     edges: list[tuple[Hashable, str, Hashable]] = field(default_factory=list)
     latent: list[Hashable] = field(default_factory=list)
     attributes: dict[Hashable, dict[str, str]] = field(default_factory=dict)
+
+
+def is_set(flag: object) -> bool:
+    """Whether the value of a flag says yes. No value at all does."""
+    return str(flag).strip().lower() not in ("no", "false", "0", "0.0")
 
 
 def parse(text: str) -> Declarations:
@@ -128,8 +140,10 @@ class _Parser:
             self.word("a value")
             return
         if bare and self.wrapper and self.kind == "[" and left[0] in _DOT_DEFAULTS:
-            self.attributes()
+            self.edge_attributes()
             return
+        if bare and self.wrapper and left[0] == "subgraph" and self.kind in ("name", "quoted", "{"):
+            raise ParseError.at(self.text, start, "subgraph is a word of DOT; read a .dot file")
         self.declare(left, members)
         if self.kind == "[":
             self.describe(left)
@@ -183,16 +197,17 @@ class _Parser:
                 self.advance()
                 return found
             key = self.word("an attribute or ]").lower()
-            found[key] = ""
             if self.kind == "=":
                 self.advance()
-                found[key] = self.word("a value")
+                found["latent" if key == "unobserved" else key] = self.word("a value")
+            else:
+                found[_SYNONYMS.get(key, key)] = ""
 
     def describe(self, nodes: list[str]) -> None:
         attributes = self.attributes()
-        # dagitty has three spellings.
-        flags = [attributes.pop(key, "no") for key in ("latent", "unobserved", "u")]
-        if any(flag.lower() not in ("no", "false", "0") for flag in flags):
+        # DoWhy's observed="no" is the same mark.
+        latent, observed = attributes.pop("latent", "no"), attributes.pop("observed", "yes")
+        if is_set(latent) or not is_set(observed):
             self.found.latent += nodes
         for node in nodes if attributes else ():
             self.found.attributes.setdefault(node, {}).update(attributes)
@@ -201,7 +216,7 @@ class _Parser:
         """Pass over attributes such as `pos`, but not one whose loss would change the graph."""
         start = self.offset
         for key in self.attributes():
-            if key in ("latent", "unobserved"):
+            if key == "latent":
                 cause = f"[{key}] here would describe the edge; give the node its own statement"
                 raise ParseError.at(self.text, start, cause)
             if key == "dir":

@@ -1,10 +1,12 @@
 """Graphs and models from files, and to them.
 
 `recognize` names the format of a file, and the module of that name reads it: its `parse` gives
-the `Declarations` of a graph or, where the format has numbers, a `Network`. A module is imported
-only when its format comes up, and numpy only when numbers are asked for.
+the `Declarations` of a graph or, where the format has numbers, a `Network`. Its `compose`, if it
+has one, writes the format. A module is imported only when its format comes up, and numpy only
+when numbers are asked for.
 """
 
-from indep.formats.reading import parse_graph, read
+from indep.formats.reading import parse_graph, parse_model, read, read_model
+from indep.formats.writing import write
 
-__all__ = ["parse_graph", "read"]
+__all__ = ["parse_graph", "parse_model", "read", "read_model", "write"]

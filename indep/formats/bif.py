@@ -1,44 +1,51 @@
 """BIF, the Bayesian Interchange Format, as JavaBayes, bnlearn, aGrUM and pgmpy write it."""
 
 import re
+from collections.abc import Iterable
+from contextlib import suppress
 from functools import partial
-from itertools import product
+from itertools import chain, product
 from math import prod
+from operator import getitem
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from indep.core import words
-from indep.errors import IndepError
+from indep.core.conventions import position
+from indep.errors import IndepError, UnknownNameError
+from indep.formats.blocks import FLAT, QUOTED, family, names, without_comments
 from indep.formats.faults import Lines, fault, shown
-from indep.formats.network import Network, States, Table, floats
+from indep.formats.network import Network, States, Table, child_slowest, expect, floats, refusal
 
-_QUOTED = r'"(?:[^"\\]++|\\.)*+"'
-_FLAT = rf'(?:[^{{}}"]++|{_QUOTED})*+'
-_FLAGS = re.DOTALL | re.IGNORECASE
-_COMMENT = re.compile(rf"({_QUOTED}?)|//[^\n]*+|/\*.*?(?:\*/|\Z)", _FLAGS)
+if TYPE_CHECKING:
+    from indep.numeric import BayesNet
+
+Rows: TypeAlias = dict[tuple[str, ...], list[float]]
+
 _BLOCK = re.compile(
-    rf"[\s;]*+(?:(network|variable|probability)\b({_FLAT})\{{({_FLAT}(?:\{{{_FLAT}\}}{_FLAT})*+)\}}"
-    r"|(.)|\Z)",
-    _FLAGS,
+    rf"[\s;]*+(?:(?i:(network|variable|probability))\b({FLAT})"
+    rf"\{{({FLAT}(?:\{{{FLAT}\}}{FLAT})*+)\}}|(.++)|\Z)"
 )
-_TYPE = re.compile(
-    rf"\s*+type\s++discrete\s*+\[\s*+(\d{{1,9}})\s*+\]\s*+=?\s*+\{{({_FLAT})\}}", _FLAGS
-)
+_TYPE = re.compile(rf"(?i:type\s++discrete)\s*+\[\s*+(\d{{1,9}})\s*+\][\s=]*+\{{({FLAT})\}}")
+# A property ends with its line where the semicolon was forgotten.
 _PROPERTY = re.compile(
-    rf'{_QUOTED}|(?<![^\s;])property\s(?![\s\d.]*[,)}}])((?:[^;\n"]++|{_QUOTED})*+);?', _FLAGS
+    rf'{QUOTED}|\{{{FLAT}\}}|\([^()]*+\)|\bproperty\b((?:[^;\n"]++|{QUOTED})*+);?'
 )
-_STATEMENT = re.compile(rf'(?:[^;"]++|{_QUOTED})++', _FLAGS)
-_NAME = re.compile(rf'{_QUOTED}|[^\s,|"]++', _FLAGS)
-_POSITION = re.compile(r'\s*"?position\s*=\s*\(\s*([-+.\deE]+)\s*,\s*([-+.\deE]+)\s*\)')
+_STATEMENT = re.compile(rf'(?:[^;"]++|{QUOTED})++')
+_POSITION = re.compile(r'[\s"]*+position\s*+=\s*+\(\s*+([-+.\deE]++)\s*+,\s*+([-+.\deE]++)\s*+\)')
+_LABEL = re.compile(rf"\s*+label\s*+=\s*+({QUOTED})")
+_IS_BARE = re.compile(
+    r"(?!(?:network|variable|probability|property|table|default)\Z)[\w.-]+"
+).fullmatch
 
 
 def parse(text: str) -> Network:
     if "//" in text or "/*" in text:
-        text = _COMMENT.sub(lambda match: match[1] or " " + "\n" * match[0].count("\n"), text)
+        text = without_comments(text, r"//.*+|/\*[\s\S]*?(?:\*/|\Z)")
     network, lines = Network(), Lines(text)
     for block in _BLOCK.finditer(text):
         keyword, head, body, stray = block.groups()
         if stray:
-            found = shown(text[block.start(4) :].partition("\n")[0])
-            cause = f"expected a whole network, variable or probability block, found {found}"
+            cause = f"expected a whole network, variable or probability block, found {shown(stray)}"
             raise fault(lines.at(block.start(4)), cause)
         if keyword and keyword[0] in "vV":
             _variable(network, head, body, lines.at(block.start(1)))
@@ -47,75 +54,129 @@ def parse(text: str) -> Network:
     return network
 
 
-def position(properties: list[str]) -> str | None:
-    """JavaBayes's `position = (x, y)`, which XMLBIF has too."""
-    found = next(filter(None, map(_POSITION.match, properties)), None)
-    return f"{found[1]},{found[2]}" if found else None
+def drawing(properties: Iterable[str]) -> dict[str, str]:
+    """A variable's position and label, from properties as XMLBIF has them too."""
+    found = {}
+    for text in properties:
+        if position := _POSITION.match(text):
+            found["pos"] = f"{position[1]},{position[2]}"
+        elif label := _LABEL.match(text):
+            found["label"] = words.unquote(label[1])
+    return found
 
 
 def _without_properties(body: str) -> tuple[str, list[str]]:
     if "property" not in body:
         return body, []
-    properties = [text for text in _PROPERTY.findall(body) if text]
-    return _PROPERTY.sub(lambda match: match[0] if match[1] is None else "", body), properties
-
-
-def _names(text: str, count: int | None = None) -> list[str]:
-    """Names between commas or spaces. Where there are commas, a bare name may hold spaces."""
-    if '"' in text:
-        return [words.unquote(name) if name[0] == '"' else name for name in _NAME.findall(text)]
-    names = text.replace(",", " ").split()
-    if count is not None and len(names) > count == text.count(",") + 1:
-        return [name.strip() for name in text.split(",")]
-    return names
+    rest = _PROPERTY.sub(lambda match: match[0] if match[1] is None else "", body)
+    return rest, _PROPERTY.findall(body)
 
 
 def _variable(network: Network, head: str, body: str, line: int) -> None:
-    names = _names(head, 1)
-    if len(names) != 1:
-        raise fault(line, "a variable needs one name")
+    if len(named := names(head)) != 1:
+        raise fault(line, f"expected the name of a variable, found {shown(head)}")
     body, properties = _without_properties(body)
-    declared = _TYPE.search(body)
-    if not declared:
-        raise fault(line, f"{words.name(names[0])} needs its states: type discrete [2] {{a, b}};")
-    states = _names(declared[2], count := int(declared[1]))
+    if not (declared := _TYPE.search(body)):
+        raise fault(line, f"{words.name(named[0])} needs its states: type discrete [2] {{a, b}};")
+    states = names(declared[2], count := int(declared[1]))
     if len(states) != count:
-        cause = f"is said to have {words.count(count, 'state')} but lists {len(states)}"
-        raise fault(line, f"{words.name(names[0])} {cause}")
-    network.declare(names[0], line, states, pos=position(properties))
+        cause = f"is said to have {words.count(count, 'state')} but lists {len(states):,}"
+        raise fault(line, f"{words.name(named[0])} {cause}")
+    network.declare(named[0], line, states, **drawing(properties))
 
 
 def _probability(network: Network, head: str, body: str, line: int) -> None:
-    head = head.strip()
-    inside = head[1:-1]
-    names = _names(inside if '"' in inside else inside.replace("|", ","))
-    if not names or head[0] + head[-1] != "()":
+    if not (scope := family(head)):
         raise fault(line, f"expected ( child | parents ), found {shown(head)}")
     body, properties = _without_properties(body)
-    numbers = partial(_numbers, body)
-    network.tables.append(Table([*names[1:], names[0]], line, numbers))
+    if any(text.split()[:1] == ["function"] for text in properties):
+        # Nothing in the file says whether the row of a cause already includes the leak.
+        numbers = refusal("its rows are the parameters of a function such as noisy-MAX")
+    else:
+        numbers = partial(_numbers, body)
+    network.tables.append(Table(scope, line, numbers))
 
 
-def _numbers(body: str, states: list[States]) -> list[float]:
-    """The rows in the order of the parents' states, wherever each stands in the block."""
+def _numbers(body: str, states: list[States]) -> Any:
+    """Rows are matched by their labels. A `table` or a `default` gives those that are left out."""
     *parents, child = states
-    rows: dict[tuple[str, ...], list[float]] = {}
-    table, default = [], None
+    width = len(child)
+    rows: Rows = {}
+    whole: dict[str, str] = {}
     for statement in _STATEMENT.findall(body) if '"' in body else body.split(";"):
-        if not (statement := statement.strip()):
-            continue
-        if statement[0] == "(":
+        statement = statement.lstrip()
+        if statement.startswith("("):
             labels, _, numbers = statement[1:].rpartition(")")
-            rows[tuple(_names(labels, len(parents)))] = floats(numbers)
-        elif statement.startswith("table"):
-            table = floats(statement[5:])
-        elif statement.startswith("default"):
-            default = floats(statement[7:])
-        else:
-            raise IndepError(f"expected a row, table or default, found {shown(statement)}")
-    size = prod(map(len, parents))
-    return [
-        x
-        for k, key in enumerate(product(*parents))
-        for x in rows.get(key) or table[k::size] or default
-    ]
+            key, row = tuple(names(labels, len(parents))), floats(numbers)
+            if len(row) != width or rows.setdefault(key, row) is not row:
+                cause = "comes twice" if key in rows else f"has {len(row):,} numbers, not {width:,}"
+                raise IndepError(f"the row ({words.names(key)}) {cause}")
+        elif statement:
+            keyword = statement.split(maxsplit=1)[0].lower()
+            if keyword not in ("table", "default") or keyword in whole:
+                raise IndepError(
+                    f"expected a row, one table or one default, not {shown(statement)}"
+                )
+            whole[keyword] = statement[len(keyword) :]
+    if len(rows) == prod(map(len, parents)):
+        with suppress(KeyError):  # the usual case, and the quick one
+            return list(chain.from_iterable(map(rows.__getitem__, product(*parents))))
+    if "table" in whole and not rows:
+        return child_slowest(whole["table"])(states)
+    return _filled(rows, whole, states)
+
+
+def _filled(rows: Rows, whole: dict[str, str], states: list[States]) -> Any:
+    import numpy as np
+
+    *parents, child = states
+    places = [{state: k for k, state in enumerate(parent)} for parent in parents]
+    table = np.empty([len(each) for each in states])
+    if "table" in whole:
+        table.flat[:] = child_slowest(whole["table"])(states)
+    elif "default" in whole:
+        table[...] = expect(floats(whole["default"]), len(child))
+    for key, row in rows.items():
+        if len(key) != len(parents):
+            raise IndepError(f"the row ({words.names(key, 8)}) needs one state for each parent")
+        for label, place in zip(key, places, strict=True):
+            if label not in place:
+                raise UnknownNameError.among(label, place, "state")
+        table[tuple(map(getitem, places, key))] = row
+    if not whole:
+        key = next(key for key in product(*parents) if key not in rows)
+        raise IndepError(f"the row ({words.names(key)}) is missing" if key else "it is empty")
+    return table.ravel()
+
+
+def compose(model: "BayesNet") -> str:
+    """One labelled row for each state of the parents: the form that every tool reads alike."""
+    lines = ["network unknown {", "}"]
+    for node in model.graph.nodes:
+        states = model.states[node]
+        lines += [
+            f"variable {_spelled([node])} {{",
+            f"  type discrete [ {len(states)} ] {{ {_spelled(states)} }};",
+        ]
+        said = model.graph.attributes.get(node, {})
+        if place := position(said):
+            lines.append(f"  property position = ({place[0]}, {place[1]});")
+        if "label" in said:
+            lines.append(f"  property label = {words.quote(said['label'])};")
+        lines.append("}")
+    for node in model.graph.nodes:
+        factor = model.factors[node]
+        *parents, _ = factor.states
+        given = f" | {_spelled(parents)}" if parents else ""
+        lines.append(f"probability ( {_spelled([node])}{given} ) {{")
+        keys = product(*([_spelled([state]) for state in factor.states[p]] for p in parents))
+        rows = factor.values.reshape(-1, factor.values.shape[-1]).tolist()
+        for key, row in zip(keys, rows, strict=True):
+            start = f"({', '.join(key)})" if parents else "table"
+            lines.append(f"  {start} {', '.join(map(repr, row))};")
+        lines.append("}")
+    return "\n".join(lines) + "\n"
+
+
+def _spelled(names: Iterable[object]) -> str:
+    return ", ".join(text if _IS_BARE(text) else words.quote(text) for text in map(str, names))

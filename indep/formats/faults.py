@@ -1,6 +1,7 @@
 """How every reader says what is wrong: the file, the line and the cause."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from indep.errors import IndepError, ParseError
@@ -36,3 +37,10 @@ class Lines:
         self.line += self.text.count("\n", self.offset, offset)
         self.offset = offset
         return self.line
+
+
+def check_printable(texts: Iterable[str], format_name: str) -> None:
+    """Refuse control characters, but for line feeds and tabs, where a format has no escapes."""
+    for text in texts:
+        if re.search("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]", text):
+            raise IndepError(f"{format_name} can't hold the control character in {shown(text)}")

@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from itertools import combinations
-from math import comb
-from typing import Any, NamedTuple, NoReturn, TypeAlias
+from math import comb, prod
+from typing import Any, NamedTuple, NoReturn, TypeAlias, TypeVar
 
 from indep.core import arrows, words
 from indep.errors import IndepError, TooLargeError, UnknownNameError
 from indep.formats.faults import fault
 
+T = TypeVar("T")
 States: TypeAlias = Sequence[str]
 # From the states of a table's variables to its numbers, with the last variable changing fastest.
 Numbers: TypeAlias = Callable[[list[States]], Any]
@@ -30,6 +31,7 @@ class Network:
         self.lines: dict[str, int] = {}
         self.attributes: dict[Hashable, dict[str, str]] = {}
         self.tables: list[Table] = []
+        self.special: dict[str, str] = {}  # nodes that are no discrete chance nodes: their kinds
 
     def declare(self, node: str, line: int, states: States, **attributes: str | None) -> None:
         if node in self.states:
@@ -41,7 +43,7 @@ class Network:
             self.attributes[node] = said
 
     def check(self) -> None:
-        """Tables name declared variables, and a directed network has one for each."""
+        """Tables name declared variables, and in a directed network none has two."""
         children = set()
         for scope, line, _ in self.tables:
             for node in scope:
@@ -53,10 +55,6 @@ class Network:
             if self.directed and scope[-1] in children:
                 raise fault(line, f"{words.name(scope[-1])} has a second table")
             children.update(scope[-1:])
-        if self.directed and len(children) < len(self.states):
-            node = next(node for node in self.states if node not in children)
-            cause = "has no table, so its parents are not known; is the file cut short?"
-            raise fault(self.lines[node], f"{words.name(node)} {cause}")
 
     def declarations(self) -> arrows.Declarations:
         self.check()
@@ -72,10 +70,10 @@ class Network:
 
 
 def refusal(cause: str) -> Numbers:
-    """In place of numbers that no discrete table can hold."""
+    """In place of numbers that can't be read. Only `read_model` meets it."""
 
     def refuse(_: list[States]) -> NoReturn:
-        raise IndepError(f"{cause}; only the graph of this file can be read")
+        raise IndepError(f"{cause}, so only the graph of this file can be read")
 
     return refuse
 
@@ -88,6 +86,27 @@ def floats(text: str) -> list[float]:
         raise IndepError(f"{str(error).partition(': ')[2][:40]} is not a number") from None
 
 
-def listed(text: str) -> Numbers:
+def as_listed(text: str) -> Numbers:
     """Numbers that are written out, with the last variable changing fastest."""
     return lambda _: floats(text)
+
+
+def child_slowest(text: str) -> Numbers:
+    """JavaBayes's order: all the numbers of the child's first state, then those of its second."""
+
+    def transposed(states: list[States]) -> list[float]:
+        numbers = expect(floats(text), prod(map(len, states)))
+        rows = len(numbers) // len(states[-1])
+        return [number for row in range(rows) for number in numbers[row::rows]]
+
+    return transposed
+
+
+def expect(numbers: Sequence[T], count: int, noun: str = "number") -> Sequence[T]:
+    if len(numbers) != count:
+        raise IndepError(f"expected {words.count(count, noun)}, found {len(numbers):,}")
+    return numbers
+
+
+# aGrUM lets the first parent change fastest, in formats whose specifications say the last.
+AGRUM_ORDER = refusal("aGrUM orders this format's rows against its rules (save it as BIF there)")

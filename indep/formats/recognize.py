@@ -1,0 +1,65 @@
+"""The format of a text: by how it starts or, where that does not tell, by the file's extension."""
+
+import re
+from pathlib import PurePath
+
+EXTENSIONS = {
+    **dict.fromkeys((".dagitty", ".dag"), "arrows"),
+    **dict.fromkeys((".dot", ".gv"), "dot"),
+    **dict.fromkeys((".csv", ".tsv"), "spreadsheet"),
+    ".bif": "bif",
+    ".net": "hugin",
+    ".uai": "uai",
+    ".gml": "gml",
+}
+XML_ROOTS = {"bif": "xmlbif", "smile": "xdsl", "graphml": "graphml"}
+
+_COMMENTS = r"(?:\s++|(?:#|//|%).*+|/\*[\s\S]*?\*/)*+"
+_STARTS = {
+    "bif": r'(?:network|variable)\s++(?:"[^"\n]*+"|(?:(?!--)[^{<>;\n])*+)\s*+\{'
+    r"\s*+(?:[}/]|property\b|type\s)",
+    "hugin": r"(?:net|class\s++\w++|(?:discrete\s++|continuous\s++)?node\s++\w++)\s*+\{",
+    "uai": rf"(?:BAYES|MARKOV)\s{_COMMENTS}\d++\s++[\d#]",
+    "gml": r'(?:(?:Creator|Version|comment)\s++(?:"[^"]*+"|\S++)\s*+)*+graph\s*+\[(?!\s*+\w++\s*+=)',
+    "dot": r"(?:strict\s++(?:di)?graph|digraph)\b(?:(?!--)[^{<>;])*+\{"
+    # A plain `graph {` is dagitty's undirected graph, too.
+    r"|graph\b[^{\n]*+\s*+\{[\s\S]*?"
+    r"(?:\bsubgraph\b|\b(?:node|edge)\s*+\[|/\*|\binvis\b|\bdir\s*+=)",
+    "arrows": r"(?:dag|pdag|mag|pag)\s*+\{",
+    "tetrad": r"(?:.*+\n){0,200}?[ \t]*+Graph Nodes:",
+    "modelstring": r"[\"']?\[",
+    "old_dagitty": r"[^\n@\[{]*?[ \t]@-?[\d.]++,-?[\d.]++\s",
+}
+_ARROW_SIGNS = r"->|<-|--|[→←↔{\[]"
+
+
+def extension(name: str) -> str:
+    """In lower case, and without `.gz`."""
+    return PurePath(name.lower().removesuffix(".gz")).suffix
+
+
+def is_xml(content: bytes) -> bool:
+    """XML says how it is encoded, so it is told from other text before it is decoded."""
+    return bool(re.match(rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*+<\0?[?!A-Za-z]", content))
+
+
+def is_blank(text: str) -> bool:
+    return bool(re.fullmatch(_COMMENTS, text))
+
+
+def format_of(text: str, name: str) -> str:
+    """The name of the module that reads `text`."""
+    named = EXTENSIONS.get(extension(name))
+    if named == "spreadsheet":
+        return named
+    start = re.match(_COMMENTS, text).end()  # type: ignore[union-attr]
+    for found in sorted(_STARTS, key=lambda each: each != named):  # patterns compile when tried
+        if re.compile(_STARTS[found], re.IGNORECASE).match(text, start):
+            # dagitty has a digraph of its own.
+            return "arrows" if (found, named) == ("dot", "arrows") else found
+    if named:
+        return named
+    header = re.compile(r'(?i)"?(?:from|source)"?[,;\t|]"?(?:to|target|mark)\b').match(text, start)
+    several = re.compile(r"(?m)^[^\s,;]*+[,;\t ]++[^\s,;]").finditer(text, start)
+    rows = next(several, None) and next(several, None)
+    return "spreadsheet" if header or (rows and not re.search(_ARROW_SIGNS, text)) else "arrows"

@@ -1,0 +1,97 @@
+"""CSV and its kin: an edge list or an adjacency matrix, as R, pandas and spreadsheets save them."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from indep.core.arrows import Declarations
+from indep.core.graph import Graph
+from indep.errors import IndepError
+from indep.formats import adjacency, edge_list
+from indep.formats.edge_list import Row
+from indep.formats.faults import check_printable, fault
+
+# A spreadsheet would run such a cell as a formula, unless an apostrophe stands before it.
+_FORMULA = re.compile(r"'*+(?![-+][\d.]+\Z)[-+=@]")
+
+
+def parse(text: str) -> Declarations:
+    rows = _table(text)
+    if not edge_list.columns(rows[0].cells) and adjacency.looks_like(rows):
+        return adjacency.parse(rows)
+    return edge_list.parse(rows)
+
+
+def _table(text: str) -> list[Row]:
+    """The rows from the header on, without titles above it and empty columns beside it."""
+    text = re.sub(r'\A"?sep=."?(?=\n)', "", text)
+    rows = list(_rows(text, _delimiter(text)))
+    headed = (k for k, row in enumerate(rows[:50]) if edge_list.columns(row.cells))
+    wide = (k for k, row in enumerate(rows) if sum(map(bool, row.cells)) > 1)
+    if (start := next(headed, next(wide, None))) is None:
+        raise IndepError("expected an edge list with the columns from and to, or a matrix")
+    rows = rows[start:]
+    used = sorted({k for row in rows for k, cell in enumerate(row.cells) if cell})
+    return [Row(line, cells[used[0] : used[-1] + 1]) for line, cells in rows]
+
+
+def _delimiter(text: str) -> str:
+    """The one that gives a header or, failing that, splits the most of the first rows alike."""
+
+    def fit(delimiter: str) -> tuple[bool, int]:
+        try:
+            rows = [row.cells for row in islice(_rows(text, delimiter), 50)]
+        except IndepError:
+            return False, 0
+        widths = Counter(len(cells) for cells in rows if len(cells) > 1)
+        headed = any(map(edge_list.columns, rows))
+        return headed, max(widths.values(), default=0) * (1 if delimiter == " " else 2)
+
+    return max("\t;,| ", key=fit)
+
+
+def _rows(text: str, delimiter: str) -> Iterator[Row]:
+    """Those that hold something, and are no comment."""
+    lines = ("" if re.match(r"#(?![,;\t|])", line) else line for line in io.StringIO(text))
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    try:
+        for cells in reader:
+            cells = [cell.strip() for cell in cells]
+            if any(cells):
+                yield Row(reader.line_num, [_unguarded(c) if "'" in c else c for c in cells])
+    except csv.Error as error:
+        raise fault(reader.line_num, f"bad CSV: {error}") from None
+
+
+def _unguarded(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def compose(graph: Graph, *, delimiter: str = ",") -> str:
+    """An edge list. The column `mark` is left out where every row is an arrow."""
+    names = {node: _cell(str(node)) for node in graph.nodes}
+    joined = {node for u, _, v in graph.edges for node in (u, v)}
+    rows = [
+        [names[node], "", "latent" if node in graph.latent else "node"]
+        for node in graph.nodes
+        if node in graph.latent or node not in joined
+    ]
+    rows += [[names[u], names[v], edge_list.WORDS[mark]] for u, mark, v in graph.edges]
+    width = 2 if all(row[2] == "directed" for row in rows) else 3
+    text = io.StringIO()
+    hashed = any(name.startswith("#") for name in names.values())
+    quoting: Any = csv.QUOTE_ALL if hashed else csv.QUOTE_MINIMAL  # or a row would be a comment
+    writer = csv.writer(text, delimiter=delimiter, lineterminator="\n", quoting=quoting)
+    writer.writerows(row[:width] for row in [["from", "to", "mark"], *rows])
+    return text.getvalue()
+
+
+def _cell(name: str) -> str:
+    check_printable([name], "CSV")
+    if not name or name != name.strip() or "\n#" in name:
+        raise IndepError(f"the name {name[:40]!r} would not read back from CSV")
+    return f"'{name}" if _FORMULA.match(name) else name
