@@ -1,6 +1,6 @@
 """The textbook graphs and models that are built in. The graphs load no numbers."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from indep.core.graph import Graph
 from indep.errors import IndepError, UnknownNameError
@@ -21,7 +21,7 @@ def example(name: str) -> Graph:
     return _entry(name).graph
 
 
-def example_model(name: str) -> "BayesNet | MarkovNet | Factor | Any":
+def example_model(name: str) -> "BayesNet | MarkovNet | Factor":
     """A built-in example with its numbers: a network, or a joint table.
 
     >>> round(example_model("student").query("L")["l1"], 4)

@@ -1,4 +1,4 @@
-"""Image denoising: hidden pixels that tend to agree with their neighbours and their noisy copies."""
+"""Image denoising: hidden pixels that tend to agree with their neighbours and noisy copies."""
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from indep.core.graph import Graph, Node, Nodes
 from indep.errors import IndepError
 from indep.kernel import HEAD
 from indep.numeric.elimination import Table, eliminate, sum_product
-from indep.numeric.factor import Factor
+from indep.numeric.factor import SHOWN_ROWS, Factor
 from indep.numeric.markov_net import MarkovNet
 from indep.numeric.network import Network, checked_factors, in_logarithms, rescaled
 from indep.numeric.typed_tables import typed_factors
@@ -148,6 +149,26 @@ class BayesNet(Network):
         network = MarkovNet(Factor.trusted(factor.states, values) for factor, (_, values) in pairs)
         network.states, network.graph = self.states, moral_graph(self.graph)  # in this order
         return network
+
+    def _listed(self) -> list[Factor]:
+        return list(self.factors.values())
+
+    def _table_text(self, factor: Factor) -> str:
+        """A row for each assignment of the parents, and a column for each state."""
+        *parents, node = factor.states
+        states = factor.states[node]
+        header = [*map(words.name, parents), *(assignment([(node, state)]) for state in states)]
+        cases = product(*(factor.states[parent] for parent in parents))
+        values = factor.values.reshape(-1, len(states))
+        rows = [
+            [*(words.printable(str(state)) for state in case), *(f"{p:g}" for p in row)]
+            for case, row in zip(cases, values[:SHOWN_ROWS], strict=False)
+        ]
+        given = f" | {words.names(parents)}" if parents else ""
+        lines = [f"P({words.name(node)}{given})", *words.columns([header, *rows])]
+        if rest := len(values) - len(rows):
+            lines.append(f"  … and {words.count(rest, 'more row')}")
+        return "\n".join(lines)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, BayesNet):

@@ -101,7 +101,7 @@ def log_sum_product(bucket: list[Table], scope: Scope, variable: int | None) -> 
 
 
 def log_sum(logs: Array) -> Array:
-    """log Σ exp over the first axis. It leaves in `logs` the exponentials, scaled along that axis."""
+    """log Σ exp over the first axis. It leaves the exponentials, each sum scaled, in `logs`."""
     peak = np.maximum(logs.max(axis=0), -1e300)  # finite, even where every term is log 0
     logs -= peak
     np.exp(logs, out=logs)

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from indep.core import words
+from indep.core.claim import resolve
 from indep.core.graph import Node, Nodes
 from indep.errors import IndepError
 from indep.numeric.variables import (
@@ -135,6 +136,23 @@ class Factor:
         np.add.at(values, tuple(map(_indices, [states] * len(names), names, columns)), mass)
         return cls(states, values).normalize()
 
+    @classmethod
+    def from_frame(cls, frame: "pd.DataFrame", weights: Node | None = None) -> "Factor":
+        """`from_rows` for a pandas DataFrame, in which the column `weights` weighs the rows."""
+        weighing = [] if weights is None else resolve([weights], list(frame), "column")
+        columns = [(name, column) for name, column in frame.items() if name not in weighing]
+        for name, column in columns:
+            if column.isna().any():
+                raise IndepError(f"the column {words.name(name)} has a missing value")
+            if column.dtype.kind == "f" and (column % 1).any():
+                raise IndepError(
+                    f"the column {words.name(name)} holds fractions, not states; "
+                    "if they are the probabilities of the rows, name it as the weights"
+                )
+        rows = zip(*(column.tolist() for _, column in columns), strict=True)
+        mass = frame[weighing[0]].tolist() if weighing else None
+        return cls.from_rows([name for name, _ in columns], rows, mass)
+
     @property
     def variables(self) -> tuple[Node, ...]:
         return tuple(self.states)
@@ -196,14 +214,14 @@ class Factor:
             raise impossible(given)
         return agreeing.normalize().marginal(asked)
 
-    def sample(self, n: int, *, seed: int | None = 0, given: Evidence = None) -> "pd.DataFrame":
-        """`n` independent rows, with this factor as the joint distribution."""
+    def sample(self, n: int, *, seed: int | None = 0, **options: Any) -> "pd.DataFrame":
+        """`n` rows, with this factor as the joint distribution. The options are a network's."""
         from indep.numeric.markov_net import MarkovNet
 
-        return MarkovNet([self]).sample(n, seed=seed, given=given)
+        return MarkovNet([self]).sample(n, seed=seed, **options)
 
     def __getitem__(self, key: Any) -> float:
-        """One value: `f["a0", "b1"]`, `f[{"A": "a0", "B": "b1"}]`, or `f["a0"]` for one variable."""
+        """One value: `f["a0", "b1"]`, `f[{"A": "a0", "B": "b1"}]`, or just `f["a0"]`."""
         if not isinstance(key, Mapping):
             one = len(self.states) == 1 and key in self.states[self.variables[0]]
             states = key if isinstance(key, tuple) and not one else (key,)

@@ -51,6 +51,9 @@ class MarkovNet(Network):
         numbers = self.graph.wiring.numbers
         return [(tuple(numbers(list(factor.states))), factor.values) for factor in self.factors]
 
+    def _listed(self) -> list[Factor]:
+        return list(self.factors)
+
     def _split(self, variables: list[Node]) -> tuple[list[Table], list[Table]]:
         return self.tables, []
 

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from math import exp, inf
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
@@ -38,6 +38,8 @@ from indep.numeric.variables import (
 if TYPE_CHECKING:
     import pandas as pd
 
+SHOWN_TABLES = 12
+
 
 class Network(ABC):
     """A discrete model. Inside, a variable is its number in the graph, and a state its index."""
@@ -61,6 +63,10 @@ class Network(ABC):
     @abstractmethod
     def log_partition_function(self) -> float:
         """log Z, where Z is the sum over all assignments of the product of the tables."""
+
+    @property
+    def variables(self) -> tuple[Node, ...]:
+        return self.graph.nodes
 
     @cached_property
     def _sizes(self) -> list[int]:
@@ -122,7 +128,7 @@ class Network(ABC):
         return log_weight - self.log_partition_function()
 
     def probability(self, event: Evidence) -> float:
-        """The probability that some variables have these states. For all of them, the chain rule."""
+        """The probability that some variables have these states. For all, the chain rule."""
         return exp(self.log_probability(event))
 
     def sample(
@@ -164,6 +170,26 @@ class Network(ABC):
             raise UnknownNameError.among(method, ["exact", "gibbs"], "method")
         codes |= {v: np.broadcast_to(np.int32(state), n) for v, state in evidence.items()}
         return to_frame(self.states, [codes[variable] for variable in range(len(codes))], n)
+
+    @abstractmethod
+    def _listed(self) -> list[Factor]:
+        """The factors as they were given."""
+
+    def _table_text(self, factor: Factor) -> str:
+        return str(factor)
+
+    def __str__(self) -> str:
+        factors = self._listed()
+        parts = list(map(self._table_text, factors[:SHOWN_TABLES]))
+        if rest := len(factors) - len(parts):
+            parts.append(f"… and {words.count(rest, 'more table')}")
+        return "\n\n".join(parts)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "graph": self.graph.to_dict(),
+            "factors": [each.to_dict() for each in self._listed()],
+        }
 
     def __repr__(self) -> str:
         nodes, edges = len(self.states), self.graph.wiring.edge_count

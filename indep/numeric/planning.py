@@ -1,7 +1,7 @@
 """The order in which to sum variables out, chosen before any table is built.
 
 Summing a variable out builds a table over it and its neighbours, and joins those neighbours. The
-best order is NP-hard to find, so three heuristics are tried, the slower ones only when they can pay.
+best order is NP-hard to find, so three heuristics are tried, the slower ones only if they can pay.
 """
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence

@@ -26,7 +26,7 @@ from indep.numeric.variables import (
 def typed_factors(tables: Mapping[Any, Any], named: StatesLike) -> list[Factor]:
     if not isinstance(tables, Mapping):
         raise IndepError(
-            'a BayesNet takes a dict of tables, as in {"A": [.5, .5], "B | A": [[.9, .1], [.2, .8]]}; '
+            'a BayesNet takes a dict of tables, as in {"A": [.5, .5], "B | A": [[1, 0], [0, 1]]}; '
             "for a list of Factors there is BayesNet.from_factors"
         )
     families = [(_family(key), rows) for key, rows in tables.items()]

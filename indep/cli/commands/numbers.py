@@ -1,0 +1,231 @@
+"""Commands that compute with the numbers of a model."""
+
+import re
+from argparse import Namespace
+from collections.abc import Collection
+from typing import Any
+
+import indep
+from indep.cli.command import GRAPH, SEED, Output, argument, command, node_option, switch
+from indep.cli.inputs import load_graph, load_model, nodes
+from indep.core import files, words
+from indep.core.graph import Graph, Node
+from indep.errors import IndepError
+
+MODEL = argument("model", metavar="MODEL", help="a model file, an example's name, or - for stdin")
+X = argument("x", nargs="+", metavar="X", help="a variable, or several")
+EVIDENCE = argument(
+    "--given", nargs="*", action="extend", default=[], metavar="NAME=STATE", help="the evidence"
+)
+TABLE = (
+    switch("--rows", "MODEL is a data file whose rows are the distribution, all equally likely"),
+    argument("--weights", metavar="COLUMN", help="the same, with this column as their weights"),
+)
+TOLERANCE = argument(
+    "--tolerance", type=float, default=1e-9, help="the largest gap that counts as none (1e-9)"
+)
+GRAPH_AND_MODEL = (
+    GRAPH,
+    argument("model", nargs="?", metavar="MODEL", help="the distribution (default: GRAPH's own)"),
+    *TABLE,
+    TOLERANCE,
+)
+
+
+def _model(args: Namespace) -> Any:
+    if args.model is None or not (args.rows or args.weights):
+        return load_model(args.graph if args.model is None else args.model)
+    return indep.Factor.from_frame(indep.read_data(args.model), args.weights)
+
+
+def _graph_and_model(args: Namespace) -> tuple[Graph, Any]:
+    if args.model is None and (args.rows or args.weights):
+        raise IndepError("give the file of rows as MODEL, after GRAPH")
+    if args.graph == args.model == "-":
+        raise IndepError("the graph and the model can't both come from standard input")
+    model = _model(args)
+    own = args.model is None and hasattr(model, "graph")
+    return model.graph if own else load_graph(args.graph), model
+
+
+def _variables(model: Any, names: list[str]) -> list[Node]:
+    return nodes(Graph(nodes=model.variables), names)
+
+
+def _evidence(model: Any, pairs: list[str]) -> dict[str, str]:
+    """From words such as `G=g3` or `G=g3,D=d1`. A state may itself hold `=` or a comma."""
+    known = set(map(str, model.variables))
+    given: dict[str, str] = {}
+    for word in pairs:
+        pieces = [piece.strip() for piece in word.split(",") if piece.strip()]
+        for pair in pieces if all("=" in piece for piece in pieces) else [word]:
+            name, state = _split(pair, known)
+            if given.setdefault(name, state) != state:
+                raise IndepError(f"{name} is given as both {given[name]} and {state}")
+    return given
+
+
+def _split(pair: str, known: Collection[str]) -> tuple[str, str]:
+    signs = [place for place, char in enumerate(pair) if char == "="]
+    if not signs:
+        raise IndepError(f"evidence is written NAME=STATE, as in G=g3, not {pair!r}")
+    place = next((place for place in signs if pair[:place].strip() in known), signs[0])
+    return pair[:place].strip(), pair[place + 1 :].strip()
+
+
+def _discrete(model: Any) -> Any:
+    if not hasattr(model, "states"):
+        raise IndepError("this needs a discrete model, not a Gaussian")
+    return model
+
+
+@command(
+    "numbers",
+    MODEL,
+    X,
+    EVIDENCE,
+    switch("--steps", "show the answer as each observation arrives, and name the reasoning"),
+    *TABLE,
+    example="indep query student I --given G=g3 D=d1 --steps",
+)
+def query(args: Namespace) -> object:
+    """The exact distribution of X given the evidence."""
+    from indep.numeric import explain_query
+
+    model = _discrete(_model(args))
+    x, given = _variables(model, args.x), _evidence(model, args.given)
+    steps = explain_query(model, x, given=given) if args.steps or args.output else None
+    if args.steps:
+        return steps
+    posterior = model.query(x, given=given)
+    return Output(str(posterior), {"given": given, "posterior": posterior.to_dict()}, steps)
+
+
+@command(
+    "numbers",
+    MODEL,
+    argument("n", type=int, metavar="N", help="the number of rows"),
+    EVIDENCE,
+    switch("--gibbs", "Gibbs sampling, which fits any size but gives correlated rows"),
+    argument("--burn-in", type=int, default=200, metavar="N", help="sweeps to discard (200)"),
+    argument("--thin", type=int, default=1, metavar="N", help="sweeps between rows (1)"),
+    argument(
+        "--random",
+        choices=("discrete", "gaussian"),
+        help="take MODEL as a graph, and draw its parameters at random",
+    ),
+    argument("--states", type=int, default=2, metavar="K", help="states of a random model (2)"),
+    argument("-o", "--output", metavar="FILE", help="write the CSV to a file"),
+    *TABLE,
+    SEED,
+    example="indep sample student 1000 -o rows.csv",
+    figure=False,
+)
+def sample(args: Namespace) -> object:
+    """Draw rows from a model, as CSV."""
+    if args.random:
+        model = indep.random_model(
+            load_graph(args.model), args.states, seed=args.seed, kind=args.random
+        )
+    else:
+        model = _model(args)
+    options: dict[str, Any] = (
+        {"given": _evidence(_discrete(model), args.given)} if args.given else {}
+    )
+    if args.gibbs:
+        _discrete(model)
+        options |= {"method": "gibbs", "burn_in": args.burn_in, "thin": args.thin}
+    rows = model.sample(args.n, seed=args.seed, **options)
+    if args.output is not None:
+        files.write_file(args.output, _csv(rows))
+        summary = f"Wrote {words.count(len(rows), 'row')} to {args.output}."
+        return Output(summary, {"file": args.output, "count": len(rows)})
+    if args.json:
+        return Output("", {"columns": list(rows), "rows": rows.to_numpy(object).tolist()})
+    return Output(_csv(rows).removesuffix("\n"), {})
+
+
+def _csv(rows: Any) -> str:
+    """A name or state that a spreadsheet would run as a formula gets a leading apostrophe."""
+
+    def as_text(cell: Any) -> Any:
+        formula = isinstance(cell, str) and re.match(r"[=@\t\r]|[+-](?![\w.+-]*\Z)", cell)
+        return f"'{cell}" if formula else cell
+
+    rows = rows.rename(columns=as_text)
+    for name in rows.select_dtypes("category"):
+        rows[name] = rows[name].map(as_text)
+    return str(rows.to_csv(index=False, lineterminator="\n"))
+
+
+@command("numbers", *GRAPH_AND_MODEL, example="indep properties local_not_global")
+def properties(args: Namespace) -> object:
+    """The pairwise, local and global Markov properties of a distribution, side by side."""
+    return indep.compare_properties(*_graph_and_model(args), tolerance=args.tolerance)
+
+
+@command(
+    "numbers",
+    *GRAPH_AND_MODEL,
+    argument("--max-given", type=int, metavar="N", help="condition on at most N nodes"),
+    example="indep faithful xor",
+)
+def faithful(args: Namespace) -> object:
+    """Which independences of a distribution does the graph miss?
+
+    Exits with 1 if it misses any, and with 3 if --max-given left that open.
+    """
+    graph, model = _graph_and_model(args)
+    return indep.faithful(graph, model, max_given=args.max_given, tolerance=args.tolerance)
+
+
+@command(
+    "numbers",
+    MODEL,
+    node_option("--order", "all the variables, for a DAG in this order"),
+    *TABLE,
+    TOLERANCE,
+    example="indep minimal-imap student --order L S G I D",
+)
+def minimal_imap(args: Namespace) -> object:
+    """A minimal I-map of a distribution: undirected, or the DAG for an order."""
+    model = _model(args)
+    order = _variables(model, args.order) or None
+    return indep.minimal_imap(model, order, tolerance=args.tolerance)
+
+
+@command("numbers", MODEL, X, *TABLE, TOLERANCE, example="indep boundary student I")
+def boundary(args: Namespace) -> object:
+    """The Markov boundary of X in a distribution, and whether it is unique."""
+    model = _model(args)
+    return indep.markov_boundary(model, _variables(model, args.x), tolerance=args.tolerance)
+
+
+@command(
+    "numbers",
+    argument("name", nargs="?", metavar="NAME", help="show this example's graph and tables"),
+    example="indep examples student",
+    figure=False,
+)
+def examples(args: Namespace) -> object:
+    """List the built-in examples, or show one."""
+    from indep.examples import EXAMPLES
+
+    if args.name is None:
+        rows = [
+            (name, each.summary + " (graph only)" * (not each.has_numbers))
+            for name, each in EXAMPLES.items()
+        ]
+        listed = [
+            {"name": name, "summary": e.summary, "has_numbers": e.has_numbers}
+            for name, e in EXAMPLES.items()
+        ]
+        return Output("\n".join(words.columns(rows, "")), {"examples": listed})
+    graph, entry = indep.example(args.name), EXAMPLES[args.name]
+    parts = [f"{entry.summary}.\n{graph}"]
+    facts: dict[str, Any] = {"name": args.name, "summary": entry.summary, "graph": graph.to_dict()}
+    if entry.has_numbers:
+        model = indep.example_model(args.name)
+        parts.append(str(model))
+        facts["model"] = model.to_dict()
+    return Output("\n\n".join(parts), facts)
