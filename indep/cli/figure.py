@@ -1,14 +1,37 @@
-"""The option `-o`, which draws a command's result."""
+"""The option `-o`, which draws a command's result, and the options that go with it."""
 
 from argparse import Namespace
 
 import indep
-from indep.cli.command import Output, argument
+from indep.cli.command import Output, argument, switch
 
 OPTIONS = (
-    argument("-o", "--output", metavar="FILE", help="draw the answer: .svg, .pdf, .png or .dot"),
+    argument(
+        "-o",
+        "--output",
+        metavar="FILE",
+        help="draw the answer: .svg, .pdf, .png, .dot, .tex, or .tikz for a snippet",
+    ),
+    argument("--theme", choices=("light", "dark", "print"), default="light", help="its colours"),
+    argument("--direction", choices=("down", "right"), help="where its arrows run (default: down)"),
+    argument("--title", metavar="TEXT", help='its title; "" for none'),
+    argument("--caption", metavar="TEXT", help='its caption; "" for none'),
+    argument(
+        "--frames",
+        choices=("one", "sheet", "files", "pages", "overlays"),
+        help="how to save a sequence (default: pages in a PDF, otherwise one picture)",
+    ),
+    switch("--whole", "draw all of a large graph, not just the part that matters"),
 )
 
 
 def save(result: object, args: Namespace) -> None:
-    indep.draw(result.subject if isinstance(result, Output) else result).save(args.output)
+    figure = indep.draw(
+        result.subject if isinstance(result, Output) else result,
+        title=args.title,
+        caption=args.caption,
+        theme=args.theme,
+        direction=args.direction,
+        whole=args.whole,
+    )
+    figure.save(args.output, args.frames)

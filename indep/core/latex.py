@@ -16,7 +16,12 @@ _SYMBOL = re.compile(
     rf"\\?({'|'.join(GREEK)})(?:_({_SCRIPT}))?(?:\^({_SCRIPT}))?"
     rf"|([A-Za-z{''.join(_COMMANDS)}])(?:_({_SCRIPT}))?(?:\^({_SCRIPT}))?"
 )
+_SIGNS = {
+    "⊥": "perp", "→": "rightarrow", "←": "leftarrow", "↔": "leftrightarrow", "✗": "times",
+    "−": "mathord-", "≤": "leq", "≥": "geq", "≈": "approx", "≠": "neq", "′": "prime",
+}  # fmt: skip
 _SPECIAL = {
+    **{sign: f"\\ensuremath{{\\{command}}}" for sign, command in _SIGNS.items()},
     **{char: f"\\{char}" for char in "#$%&_{}"},
     **{letter: f"\\ensuremath{{{command}}}" for letter, command in _COMMANDS.items()},
     "\\": r"\textbackslash{}",
@@ -42,7 +47,9 @@ def symbol(text: str) -> tuple[str, str, str] | None:
 
 def escape(text: str) -> str:
     """`text` for LaTeX's text mode, to come out as typed."""
-    return re.sub("-(?=-)", "-{}", "".join(_SPECIAL.get(char, char) for char in printable(text)))
+    escaped = "".join(_SPECIAL.get(char, char) for char in printable(text))
+    # TeX would join -- and ,, into other signs, and a run of spaces into one.
+    return re.sub(r"([-, ])(?=\1)", r"\1{}", escaped)
 
 
 def name(node: Hashable) -> str:

@@ -1,0 +1,90 @@
+"""The ball's way: numbered arrows beside the edges, a U-turn for a bounce, a bar for a stop."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from indep.core.graph import Node
+from indep.figures import geometry
+from indep.figures.geometry import Box, Outline, Point
+from indep.figures.layout.stage import Stage
+from indep.figures.marks import Mark, Stroke, Text, bounds, moved
+from indep.figures.scene import Inset, Roll, Scene, note
+from indep.figures.space import Space
+
+ASIDE = 10
+
+
+def ball_marks(
+    scene: Scene, stage: Stage, space: Space, owners: Mapping[Node, Outline]
+) -> list[Mark]:
+    """Every roll takes its room in every frame, so nothing shifts as the sequence goes on."""
+    rolls = {k: r for k, r in enumerate(scene.rolls) if r.source in owners and r.target in owners}
+    taken = {(roll.source, roll.target) for roll in rolls.values()}
+    groups: dict[int, list[Mark]] = {}
+    arrows = {}
+    for k, roll in rolls.items():
+        arrows[k] = arrow, _ = _arrow(roll, stage, space, (roll.target, roll.source) in taken)
+        groups[k] = [arrow]
+        space.add_stroke(arrow)
+        if roll.then == "stop":
+            tip, way = geometry.along(arrow.curve, 1)
+            bar = Stroke((tip + way * (2.5 + 6j), tip + way * (2.5 - 6j)), ("stop",))
+            groups[k].append(bar)
+            space.add_stroke(bar)
+    for k, roll in rolls.items():
+        if roll.label:
+            groups[k] += _number(roll.label, *arrows[k], space)
+    for k, roll in rolls.items():
+        if roll.then == "bounce":
+            _, way = geometry.along(arrows[k][0].curve, 1)
+            groups[k] += space.place(_u_turn(way), owners[roll.target], way * 1j)
+    if scene.played is None:
+        return [mark for group in groups.values() for mark in group]
+    return [
+        mark if k == scene.played - 1 else replace(mark, look=(*mark.look, "earlier"))
+        for k, group in groups.items()
+        if k < scene.played
+        for mark in group
+    ]
+
+
+def _arrow(roll: Roll, stage: Stage, space: Space, two_way: bool) -> tuple[Stroke, int]:
+    """The arrow and its side. It keeps right, unless the edge is one-way and its left is clearer."""
+    curve = stage.curve((roll.source, roll.mark, roll.target))
+    start, end = stage.outlines[roll.source], stage.outlines[roll.target]
+    room = 9 if roll.then == "stop" else 5
+    options = {
+        side: geometry.between(
+            geometry.beside(curve, ASIDE * side), start.grown(5), end.grown(room)
+        )
+        for side in ((1,) if two_way else (1, -1))
+    }
+
+    def crowding(side: int) -> tuple[int, float]:
+        spots = [geometry.along(options[side], share) for share in (0.1, 0.5, 0.9)]
+        boxes = [Box.at(point + way * 6j * side, 6, 6) for point, way in spots]
+        return sum(not space.is_free(box) for box in boxes), -round(abs(spots[1][0] - stage.centre))
+
+    side = min(options, key=crowding)
+    return Stroke(options[side], ("ball",), (False, True)), side
+
+
+def _number(label: str, arrow: Stroke, side: int, space: Space) -> list[Mark]:
+    text = Text(0, label, ("note",))
+    size = text.box
+    for share in (0.45, 0.3, 0.6, 0.15, 0.75):
+        point, way = geometry.along(arrow.curve, share)
+        out = way * 1j * side
+        reach = (abs(out.real) * size.width + abs(out.imag) * size.height) / 2 + 6.6
+        if space.is_free(box := size.moved(point + out * reach)):
+            space.add_solid(Outline(box))
+            return [text.moved(box.centre)]
+    middle, _ = geometry.along(arrow.curve, 0.5)
+    return space.place(note(label), Outline(Box.at(middle, 0, 0)))
+
+
+def _u_turn(way: Point) -> Inset:
+    """A small arrow that sets out in the direction `way` and comes back."""
+    points = (-13 + 6j, -9 + 6j, -4 + 6j, 6j, 9 + 6j, 9 - 6j, -6j, -5 - 6j, -10 - 6j, -15 - 6j)
+    turn = [Stroke(tuple(point * way for point in points), ("ball",), (False, True))]
+    return lambda _: moved(turn, -bounds(turn).centre)

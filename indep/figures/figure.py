@@ -1,0 +1,174 @@
+"""`Figure`: a finished drawing, in any format."""
+
+import io
+import os
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from indep.core.files import FilePath, write_file
+from indep.errors import IndepError, UnknownNameError
+from indep.figures import embedded, lettering
+from indep.figures.marks import Picture, Shape, Text
+from indep.figures.writers import dot, svg, tikz
+
+if TYPE_CHECKING:
+    import pydot
+
+FORMATS = ("svg", "pdf", "png", "dot", "gv", "tex", "tikz")
+WAYS = ("one", "sheet", "files", "pages", "overlays")
+DPI = 192
+MAX_PIXELS = 40_000_000
+MAX_SIDE = 32_000  # in pixels; cairo draws nothing larger
+
+
+class Figure:
+    """One picture, and for a sequence also its `frames`. Made by `draw`.
+
+    It shows itself in a notebook. Pictures are composed when they are first needed.
+    """
+
+    tikz_preamble = tikz.PREAMBLE
+
+    def __init__(
+        self,
+        picture: Callable[[], Picture],
+        theme: str,
+        frames: Callable[[], Sequence[Picture]] | None = None,
+        sheet: Callable[[], Picture] | None = None,
+    ):
+        self._picture, self._frames, self._sheet = picture, frames, sheet
+        self.theme = theme
+
+    @cached_property
+    def picture(self) -> Picture:
+        """The marks that every format draws."""
+        return self._picture()
+
+    @cached_property
+    def frames(self) -> tuple["Figure", ...]:
+        """The steps of a sequence, on one layout and canvas. Any other figure is its only frame."""
+        if self._frames is None:
+            return (self,)
+        return tuple(self._of(picture) for picture in self._frames())
+
+    def _of(self, picture: Picture) -> "Figure":
+        return Figure(lambda: picture, self.theme)
+
+    def sheet(self) -> "Figure":
+        """All the frames side by side."""
+        return Figure(self._sheet, self.theme) if self._sheet else self
+
+    @property
+    def svg(self) -> str:
+        """An `<svg>` element, which serves as a file and inside HTML."""
+        return svg.to_svg(self.picture, self.theme)
+
+    @property
+    def tikz(self) -> str:
+        """A `tikzpicture`, for a document with `tikz_preamble`."""
+        return tikz.to_tikz([self.picture], self.theme)
+
+    @property
+    def overlays(self) -> str:
+        """A `tikzpicture` for beamer, with one overlay for each frame."""
+        return tikz.to_tikz([frame.picture for frame in self.frames], self.theme)
+
+    @property
+    def dot(self) -> str:
+        """DOT with every position pinned."""
+        return str(self.to_graphviz().source)
+
+    def to_graphviz(self) -> Any:
+        """The figure as a `graphviz.Digraph`."""
+        return dot.to_graphviz(self.picture, self.theme)
+
+    def to_pydot(self) -> "pydot.Dot":
+        import pydot
+
+        (graph,) = pydot.graph_from_dot_data(self.dot) or ()
+        return graph
+
+    def render(self, format: str) -> bytes:
+        """The content of a file of one picture, by its extension."""
+        if format in ("png", "pdf"):
+            return self._painted(format)
+        if format not in FORMATS:
+            raise UnknownNameError.among(format, FORMATS, "figure format")
+        if format == "tex":
+            return tikz.standalone(self.tikz).encode()
+        return str(getattr(self, "dot" if format == "gv" else format)).encode()
+
+    def _painted(self, format: str) -> bytes:
+        picture = self.picture
+        phrases = [mark.phrase for mark in picture.marks if isinstance(mark, Text)]
+        phrases += [mark.label for mark in picture.marks if isinstance(mark, Shape)]
+        embedded.require_fonts(lettering.unmarked("".join(phrases)))
+        fitting = min(
+            (MAX_PIXELS / picture.width / picture.height) ** 0.5,
+            MAX_SIDE / max(picture.width, picture.height),
+        )
+        dpi = min(DPI, 72 * fitting) if format == "png" else 72
+        return embedded.render(self.dot, format, dpi=f"{dpi:.2f}")
+
+    def save(self, path: FilePath, frames: str | None = None) -> list[str]:
+        """Write the figure in the format of the extension, and return the names of the files.
+
+        `.tex` is a whole document and `.tikz` a snippet. `frames` says what becomes of a sequence:
+        `one` picture, a `sheet` of panels, numbered `files`, the `pages` of a PDF, or beamer
+        `overlays`. The default is `pages` for a PDF and `one` for the rest.
+        """
+        path = os.fspath(path)
+        stem, extension = os.path.splitext(path)
+        format = extension[1:].lower()
+        way = _way(path, format, frames)
+        if way == "files":
+            digits = len(str(len(self.frames)))
+            contents = {
+                f"{stem}-{k:0{digits}}{extension}": frame.render(format)
+                for k, frame in enumerate(self.frames, 1)
+            }
+        elif way == "pages":
+            contents = {path: _joined([frame.render("pdf") for frame in self.frames])}
+        elif way == "overlays":
+            slide = tikz.beamer(self.overlays, self.frames[0].picture, self.theme)
+            contents = {path: (slide if format == "tex" else self.overlays).encode()}
+        else:
+            contents = {path: (self.sheet() if way == "sheet" else self).render(format)}
+        for name, content in contents.items():
+            write_file(name, content)
+        return list(contents)
+
+    def _repr_svg_(self) -> str:
+        return self.svg
+
+    def __repr__(self) -> str:
+        return f"<Figure: {self.picture.title or 'a graph'}>"
+
+
+def _way(path: str, format: str, frames: str | None) -> str:
+    if format not in FORMATS:
+        endings = ", ".join(f".{format}" for format in FORMATS if format != "gv")
+        raise IndepError(
+            f"can't tell a figure's format from {path!r}; end it with one of {endings}"
+        )
+    if frames is None:
+        return "pages" if format == "pdf" else "one"
+    if frames not in WAYS:
+        raise IndepError(f"frames must be one of {', '.join(WAYS)}, not {frames!r}")
+    needs = {"pages": ["pdf"], "overlays": ["tex", "tikz"]}.get(frames, [format])
+    if format not in needs:
+        raise IndepError(f"{frames} need a .{' or .'.join(needs)} file, not {path!r}")
+    return frames
+
+
+def _joined(pages: list[bytes]) -> bytes:
+    if len(pages) == 1:
+        return pages[0]
+    from pypdf import PdfWriter
+
+    writer, whole = PdfWriter(), io.BytesIO()
+    for page in pages:
+        writer.append(io.BytesIO(page))
+    writer.write(whole)
+    return whole.getvalue()

@@ -1,0 +1,131 @@
+"""The four kinds of mark that a picture is made of. Every writer draws just these."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Literal, Self, TypeAlias
+
+from indep.figures import lettering
+from indep.figures.geometry import Box, Curve, Outline, Point, flatten, shortened
+from indep.figures.themes import Look, Override, style
+
+Align: TypeAlias = Literal["left", "centre", "right"]
+
+
+@dataclass(frozen=True)
+class Shape:
+    """A circle or a box. A node has its `name`, and its `index` if it is one of the graph's."""
+
+    outline: Outline
+    look: Look
+    label: str = ""
+    name: str | None = None
+    index: int | None = None
+    override: Override = ()
+
+    @property
+    def box(self) -> Box:
+        return self.outline.box.grown(style(self.look, override=self.override).width / 2)
+
+    def moved(self, by: Point) -> Self:
+        return replace(self, outline=self.outline.moved(by))
+
+
+@dataclass(frozen=True)
+class Stroke:
+    """A line or a curve, with arrowheads at its start and end as `heads` says.
+
+    An edge or a band has the outlines of its two nodes as `ends`.
+    """
+
+    curve: Curve
+    look: Look
+    heads: tuple[bool, bool] = (False, False)
+    ends: tuple[Outline, ...] = ()
+    index: int | None = None
+    override: Override = ()
+
+    @property
+    def width(self) -> float:
+        return style(self.look, override=self.override).width
+
+    @property
+    def head_length(self) -> float:
+        return 6 + 2 * self.width
+
+    @property
+    def shaft(self) -> Curve:
+        """The curve up to its arrowheads."""
+        start, end = (self.head_length * head for head in self.heads)
+        return shortened(self.curve, start, end)
+
+    @property
+    def box(self) -> Box:
+        return Box.around(flatten(self.curve)).grown(self.width / 2 + 4 * any(self.heads))
+
+    def moved(self, by: Point) -> Self:
+        ends = tuple(end.moved(by) for end in self.ends)
+        return replace(self, curve=tuple(point + by for point in self.curve), ends=ends)
+
+
+@dataclass(frozen=True)
+class Patch:
+    """The area within `radius` of a convex polygon."""
+
+    corners: Curve
+    radius: float
+    look: Look
+
+    @property
+    def box(self) -> Box:
+        return Box.around(self.corners).grown(self.radius)
+
+    def moved(self, by: Point) -> Self:
+        return replace(self, corners=tuple(point + by for point in self.corners))
+
+
+@dataclass(frozen=True)
+class Text:
+    """One line. `at` is its left end, middle or right end, at half its height."""
+
+    at: Point
+    phrase: str
+    look: Look
+    align: Align = "centre"
+
+    @property
+    def box(self) -> Box:
+        face = style(self.look)
+        width = lettering.width(self.phrase, face.font, face.size)
+        shift = {"left": 0.5, "centre": 0, "right": -0.5}[self.align] * width
+        return Box.at(self.at + shift, width, face.size * lettering.LINE_HEIGHT)
+
+    def moved(self, by: Point) -> Self:
+        return replace(self, at=self.at + by)
+
+
+Mark: TypeAlias = Shape | Stroke | Patch | Text
+
+
+@dataclass(frozen=True)
+class Picture:
+    """Marks from back to front, on a canvas whose top left corner is the origin."""
+
+    marks: tuple[Mark, ...]
+    width: int
+    height: int
+    title: str
+    description: str
+
+
+def bounds(marks: Iterable[Mark]) -> Box:
+    return Box.union(mark.box for mark in marks)
+
+
+def moved(marks: Iterable[Mark], by: Point) -> list[Mark]:
+    return [mark.moved(by) for mark in marks]
+
+
+def paragraph(lines: Iterable[str], look: Look, align: Align = "centre") -> list[Mark]:
+    """Lines that hang from the origin."""
+    step = style(look).size * lettering.LINE_HEIGHT + 0.5
+    return [Text(1j * step * (k + 0.5), line, look, align) for k, line in enumerate(lines) if line]

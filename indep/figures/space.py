@@ -1,0 +1,152 @@
+"""What is already on the page, so that notes and curves can find room."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count, pairwise
+
+from indep.figures.geometry import Box, Curve, Outline, Point, compass, flatten, lines_cross
+from indep.figures.marks import Align, Mark, Stroke, bounds, moved
+from indep.figures.scene import Inset
+
+CELL = 96
+CLEARANCE = 3
+NEAR = (6, 11, 17)  # at these gaps from its node a note needs no leader
+# Beside a node reads best, then the corners, then above and below.
+_DIRECTIONS = sorted(compass(24), key=lambda way: (round(abs(way.imag), 3), round(way.imag, 3)))
+
+
+def _cells(box: Box) -> Iterator[tuple[int, int]]:
+    for column in range(math.floor(box.left / CELL), math.floor(box.right / CELL) + 1):
+        for row in range(math.floor(box.top / CELL), math.floor(box.bottom / CELL) + 1):
+            yield column, row
+
+
+def _segments(curve: Curve) -> Iterator[tuple[Point, Point]]:
+    """Straight pieces no longer than a cell, so that each lies in few of them."""
+    for a, b in pairwise(flatten(curve)):
+        pieces = int(abs(b - a) // CELL) + 1
+        yield from pairwise(a + (b - a) * k / pieces for k in range(pieces + 1))
+
+
+class Space:
+    """Solids (nodes and text) and lines, filed under the cells of a coarse grid."""
+
+    def __init__(self, outlines: Iterable[Outline] = ()):
+        self.nodes = list(outlines)
+        self._solids: dict[tuple[int, int], list[tuple[Outline, Box]]] = defaultdict(list)
+        self._lines: dict[tuple[int, int], list[tuple[Point, Point, float]]] = defaultdict(list)
+        for outline in self.nodes:
+            self.add_solid(outline)
+
+    def add_solid(self, outline: Outline) -> None:
+        for cell in _cells(outline.box):
+            self._solids[cell].append((outline, outline.core))
+
+    def add_line(self, curve: Curve, reach: float) -> None:
+        for a, b in _segments(curve):
+            for cell in _cells(Box.around((a, b)).grown(reach)):
+                self._lines[cell].append((a, b, reach))
+
+    def add_stroke(self, stroke: Stroke) -> None:
+        self.add_line(stroke.curve, max(stroke.width / 2, 3.5 * any(stroke.heads)))
+
+    def is_free(self, box: Box) -> bool:
+        cells = list(_cells(box.grown(CLEARANCE)))
+        return all(
+            core.gap(box) >= outline.radius + CLEARANCE
+            for cell in cells
+            for outline, core in self._solids.get(cell, ())
+        ) and all(
+            box.gap_to_line(a, b) >= reach + CLEARANCE
+            for cell in cells
+            for a, b, reach in self._lines.get(cell, ())
+        )
+
+    def hits(self, curve: Curve, margin: float, ends: Sequence[Outline] = ()) -> Iterator[Outline]:
+        """The solids other than `ends` that a curve comes within `margin` of, with repeats."""
+        for a, b in _segments(curve):
+            span = Box.around((a, b))
+            for cell in _cells(span.grown(margin)):
+                for outline, core in self._solids.get(cell, ()):
+                    reach = outline.radius + margin
+                    if (
+                        core.gap(span) < reach
+                        and outline not in ends
+                        and core.gap_to_line(a, b) < reach
+                    ):
+                        yield outline
+
+    def crossings(self, curve: Curve) -> int:
+        return len(
+            {
+                (c, d)
+                for a, b in _segments(curve)
+                for cell in _cells(Box.around((a, b)))
+                for c, d, _ in self._lines.get(cell, ())
+                if lines_cross(a, b, c, d)
+            }
+        )
+
+    def place(self, inset: Inset, owner: Outline, away: Point = 0) -> list[Mark]:
+        """Set an inset as near to its owner as there is room, if possible toward `away`.
+
+        One that is far off, or nearer to another node, gets a leader. There is always room in
+        the end, beyond the edge of the drawing.
+        """
+        aligns: tuple[Align, ...] = ("left", "centre", "right")
+        versions = {align: (marks := inset(align), bounds(marks)) for align in aligns}
+        best: tuple[float, Align, Box, Curve | None] | None = None
+        for ring in count():
+            gap = NEAR[ring] if ring < len(NEAR) else 26 * 1.25 ** (ring - len(NEAR))
+            if best and best[0] <= gap:
+                break
+            for way in _DIRECTIONS:
+                cost = gap + 7 * abs(way.imag) - 2 * (way * away.conjugate()).real + 2
+                if best and best[0] <= cost:
+                    continue
+                align: Align = (
+                    "left" if way.real > 0.2 else "right" if way.real < -0.2 else "centre"
+                )
+                box = _toward(owner, way, gap, versions[align][1])
+                if not self.is_free(box):
+                    continue
+                leader = None
+                if gap > NEAR[-1] or self._is_ambiguous(box, owner, gap):
+                    leader = _leader(owner, box)
+                    cost += 22 + 12 * self.crossings(leader) + 30 * (gap <= NEAR[-1])
+                    cost += 400 * any(self.hits(leader, 2, [owner]))
+                if not best or cost < best[0] - 1e-6:
+                    best = cost, align, box, leader
+        assert best
+        _, align, box, leader = best
+        marks, origin = versions[align]
+        self.add_solid(Outline(box))
+        placed = moved(marks, box.centre - origin.centre)
+        if leader:
+            self.add_line(leader, 0.5)
+            placed.append(Stroke(leader, ("leader",)))
+        return placed
+
+    def _is_ambiguous(self, box: Box, owner: Outline, gap: float) -> bool:
+        return owner in self.nodes and any(
+            node != owner and node.core.gap(box) - node.radius < gap + 4 for node in self.nodes
+        )
+
+
+def _toward(owner: Outline, way: Point, gap: float, size: Box) -> Box:
+    """A box of this size that lies `gap` from the owner, in this direction."""
+    core = owner.core
+    across, down = (max(-1, min(1, 1.8 * part)) for part in (way.real, way.imag))
+    if abs(way.real) < 0.9 and abs(way.imag) < 0.9:  # corner to corner
+        across, down = math.copysign(1, way.real), math.copysign(1, way.imag)
+    else:
+        way = round(way.real) if abs(way.real) >= 0.9 else 1j * round(way.imag)
+    shift = complex(across * (core.width + size.width), down * (core.height + size.height)) / 2
+    return Box.at(core.centre + shift + way * (owner.radius + gap), size.width, size.height)
+
+
+def _leader(owner: Outline, box: Box) -> Curve:
+    end = box.grown(1.5).nearest(owner.box.centre)
+    start = owner.core.nearest(end)
+    return start + (end - start) / abs(end - start) * (owner.radius + 1.5), end

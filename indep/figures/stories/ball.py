@@ -1,0 +1,62 @@
+"""Bayes-ball, move by move, and the nodes that it reaches."""
+
+from dataclasses import replace
+
+from indep.core import words
+from indep.figures import focus
+from indep.figures.scene import Roll, Scene, Story, listed, mentioning
+from indep.figures.stories.separation import asked, posed
+from indep.figures.stories.telling import tell
+from indep.structure.bayes_ball import BayesBall, Move, Reach, bayes_ball
+
+MOST_MOVES = 40
+MOST_MOVES_IF_LARGE = 20
+
+
+def rolled(run: BayesBall, move: Move, label: str = "") -> Roll:
+    observed = run.question.is_given(move.target)
+    then = "stop" if move.stop else "bounce" if observed else ""
+    return Roll(move.source, move.mark, move.target, label, then)  # type: ignore[arg-type]
+
+
+def _reach_caption(reach: Reach) -> str:
+    graph = reach.question.graph
+    found = listed(graph, graph.ordered(reach.reachable), 8)
+    return f"reachable: {found}" if found else "no node is reachable"
+
+
+@tell.register
+def _run(run: BayesBall) -> Story:
+    question, graph = run.question, run.question.graph.member
+    moves = run.moves[: MOST_MOVES if focus.is_small(graph) else MOST_MOVES_IF_LARGE]
+    start = posed(question, f"Bayes-ball from {asked(question)}", _reach_caption(run.reach))
+    start.rolls = [rolled(run, move, str(k)) for k, move in enumerate(moves, 1)]
+    start.matter = [*question.x, *(move.target for move in moves), *question.given]
+    if rest := len(run.moves) - len(moves):
+        start.caption += f"\nafter {words.count(rest, 'more move')} than these"
+    frames: list[Scene] = []
+    for k, move in enumerate(moves, 1):
+        rule = "\n".join(
+            mentioning(graph, text, [node])
+            for text, node in ((move.rule, move.source), (move.stop, move.target))
+            if text
+        )
+        frames.append(replace(start, caption=f"{k}: {rule}", played=k))
+    end = replace(start, looks=dict(start.looks))
+    if not rest:
+        end.mark(run.reach.separated, "faded")
+    return Story([*frames, end], stage=graph, sequence=True, summary=end)
+
+
+@tell.register
+def _reach(reach: Reach) -> Story:
+    question = reach.question
+    scene = posed(question, f"Reachable from {asked(question)}", _reach_caption(reach))
+    scene.mark(reach.reachable, "reached")
+    scene.mark(reach.separated, "faded")
+    x, _, given = question.sets
+    # The order of the ball's visits puts the nearest first, and keeps what is shown connected.
+    visited = (move.target for move in bayes_ball(question.graph, x, given=given).moves)
+    scene.matter = [*x, *visited, *given]
+    scene.graph = question.graph
+    return Story([scene])

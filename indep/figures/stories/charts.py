@@ -1,0 +1,89 @@
+"""Tables, bars and pixels, as marks about the origin."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
+
+from indep.errors import IndepError, TooLargeError
+from indep.figures import lettering
+from indep.figures.geometry import Box, Outline
+from indep.figures.marks import Align, Mark, Shape, Stroke, Text
+from indep.figures.scene import Chart, Story
+
+ROW = 14
+BAR = 70
+IMAGE = 220
+MAX_PIXELS = 128 * 128
+
+
+def _width(phrases: Iterable[str]) -> float:
+    return max((Text(0, phrase, ("cell",)).box.width for phrase in phrases), default=0)
+
+
+def rectangle(left: float, top: float, width: float, height: float, *look: str) -> Shape:
+    return Shape(Outline(Box(left, top, left + width, top + height)), look)
+
+
+def table(
+    heading: str, header: Sequence[str], rows: Sequence[Sequence[str]], keys: int
+) -> list[Mark]:
+    """A ruled table whose first `keys` columns are words, and whose others are numbers."""
+    marks: list[Mark] = []
+    left = 0.0
+    for k, column in enumerate(zip(header, *rows, strict=True)):
+        width = _width(column)
+        align: Align = "left" if k < keys else "right"
+        x = left if k < keys else left + width
+        for row, cell in enumerate(column):
+            look = ("cell", "aside") if k < keys or row == 0 else ("cell",)
+            marks += [Text(complex(x, ROW * row + 3 * bool(row)), cell, look, align)] * bool(cell)
+        left += width + 9
+    right = left - 9
+    for y in (-ROW / 2 - 1.5, ROW / 2 + 1.5, ROW * (len(rows) + 0.5) + 4):
+        marks.append(Stroke((complex(-2, y), complex(right + 2, y)), ("rule",)))
+    return [*marks, Text(complex(right / 2, -ROW - 4), heading, ("cell", "note"))]
+
+
+def bars(rows: Sequence[tuple[str, float]]) -> list[Mark]:
+    """A bar for each probability, on a track that stands for 1."""
+    marks: list[Mark] = []
+    for k, (phrase, share) in enumerate(rows):
+        y = (ROW + 1) * k
+        marks += [
+            Text(complex(-5, y), phrase, ("cell",), "right"),
+            rectangle(0, y - 5, BAR, 10, "track"),
+        ]
+        marks += [rectangle(0, y - 5, BAR * share, 10, "bar")] * (BAR * share > 0.3)
+        marks.append(Text(complex(BAR + 5, y), probability(share), ("cell",), "left"))
+    return marks
+
+
+def probability(value: float) -> str:
+    """Two decimals, or more where two would pass for 0 or 1."""
+    for digits in range(2, 6):
+        if value in (0, 1) or round(value, digits) not in (0, 1):
+            return f"{value:.{digits}f}"
+    return f"{value:.0e}" if value < 0.5 else "≈ 1"
+
+
+def images(pictures: Mapping[str, Iterable[Iterable[float]]]) -> Story:
+    """Black and white images under their titles, to `draw`. A pixel above 0 is inked."""
+    charts = []
+    for title, picture in pictures.items():
+        rows = [[bool(pixel > 0) for pixel in row] for row in picture]
+        if len({len(row) for row in rows}) != 1 or not rows[0]:
+            raise IndepError(f"the image {title!r} must have rows of one length")
+        if len(rows) * len(rows[0]) > MAX_PIXELS:
+            raise TooLargeError(
+                f"the image {title!r} has more than the limit of {MAX_PIXELS:,} pixels"
+            )
+        side = max(2, IMAGE // max(len(rows), len(rows[0])))
+        marks: list[Mark] = []
+        for y, row in enumerate(rows):
+            x = 0
+            for inked, run in groupby(row):
+                length = len(list(run))
+                marks += [rectangle(x * side, y * side, length * side, side, "pixel")] * inked
+                x += length
+        marks.append(rectangle(0, 0, len(rows[0]) * side, len(rows) * side, "rule"))
+        charts.append(Chart(marks, lettering.written(title)))
+    return Story(charts or [Chart([])], columns=min(len(charts), 4))

@@ -1,0 +1,130 @@
+"""DOT with everything pinned, for `neato -n2`. PNG and PDF are drawn from it.
+
+Ids are generated and names go in labels, which is the only way that any name survives.
+"""
+
+from html import escape
+from itertools import count
+
+import graphviz
+
+from indep.figures import geometry, lettering
+from indep.figures.geometry import Box, Outline, Point, number
+from indep.figures.marks import Align, Patch, Picture, Shape, Stroke, Text
+from indep.figures.themes import Style, palette, style
+
+FONTS = {"serif": "DejaVu Serif,serif", "sans": "DejaVu Sans,sans-serif"}
+_DIRECTIONS = {(False, True): "forward", (True, False): "back", (True, True): "both"}
+
+
+def to_graphviz(picture: Picture, theme: str) -> graphviz.Digraph:
+    return _Writer(picture, theme).graph
+
+
+class _Writer:
+    """Graphviz paints nodes in order, each with its edges, so helper nodes set the depth."""
+
+    def __init__(self, picture: Picture, theme: str):
+        self.height, self.theme = picture.height, theme
+        self.graph = graphviz.Digraph(
+            engine="neato",
+            graph_attr={"layout": "nop2", "bgcolor": palette(theme)["paper"], "pad": "0"},
+            node_attr={"fixedsize": "shape", "label": "", "margin": "0", "shape": "none"},
+        )
+        self.graph.attr(notranslate="true", splines="false", overlap="true")
+        self.helpers = (f"_{k}" for k in count())
+        self._node(Box(0, 0, picture.width, picture.height))
+        nodes = [
+            mark for mark in picture.marks if isinstance(mark, Shape) and mark.name is not None
+        ]
+        self.ids = {self._xy(node.outline.box.centre): f"n{k}" for k, node in enumerate(nodes)}
+        if patches := [self._patch(mark) for mark in picture.marks if isinstance(mark, Patch)]:
+            self.graph.attr(_background=" ".join(patches))
+        for mark in picture.marks:
+            if isinstance(mark, Shape):
+                self._shape(mark)
+            elif isinstance(mark, Stroke):
+                self._stroke(mark)
+            elif isinstance(mark, Text):
+                pen = style(mark.look, theme)
+                self._node(mark.box, **_label(mark.phrase, pen, mark.align, mark.box.width))
+
+    def _xy(self, point: Point, comma: str = ",") -> str:
+        return f"{number(point.real)}{comma}{number(self.height - point.imag)}"
+
+    def _node(self, box: Box, name: str = "", /, **settings: str) -> str:
+        name = name or next(self.helpers)
+        width, height = (number(max(side, 1) / 72, 4) for side in (box.width, box.height))
+        self.graph.node(name, pos=self._xy(box.centre), width=width, height=height, **settings)
+        return name
+
+    def _id(self, outline: Outline) -> str:
+        return self.ids.get(self._xy(outline.box.centre), "")
+
+    def _shape(self, shape: Shape) -> None:
+        pen, outline = style(shape.look, self.theme, shape.override), shape.outline
+        flags = ["filled"] * bool(pen.fill) + [pen.dash]
+        flags += ["rounded"] * (outline.radius > 0 and not outline.is_circle)
+        self._node(
+            outline.box,
+            "" if shape.name is None else self._id(outline),
+            shape="circle" if outline.is_circle else "box",
+            style=",".join(flags),
+            color=pen.line or pen.fill,
+            penwidth=number(pen.width if pen.line else 0),
+            **({"fillcolor": pen.fill} if pen.fill else {}),
+            **(_label(shape.label, pen, "centre", 0) if shape.label else {}),
+        )
+
+    def _stroke(self, stroke: Stroke) -> None:
+        pen, shaft = style(stroke.look, self.theme, stroke.override), stroke.shaft
+        if "link" in stroke.look:
+            tail, head = map(self._id, stroke.ends)
+        else:
+            tail, head = (self._node(Box.at(stroke.curve[end], 0, 0)) for end in (0, -1))
+        if len(shaft) == 2:
+            shaft = tuple(shaft[0] + (shaft[1] - shaft[0]) * k / 3 for k in range(4))
+        tips = [
+            f"{letter},{self._xy(stroke.curve[end])}"
+            for letter, end in (("s", 0), ("e", -1))
+            if stroke.heads[end]
+        ]
+        self.graph.edge(
+            tail,
+            head,
+            pos=" ".join(tips + [self._xy(point) for point in shaft]),
+            dir=_DIRECTIONS.get(stroke.heads, "none"),
+            color=pen.line,
+            style="dashed" if "opening" in stroke.look else pen.dash,  # its dots are too fine
+            penwidth=number(pen.width),
+            arrowsize=number((stroke.head_length - 1.5 * pen.width) / 10, 2) if tips else None,
+        )
+
+    def _patch(self, patch: Patch) -> str:
+        """A filled polygon, in xdot's drawing language."""
+        pen = style(patch.look, self.theme)
+        rim = geometry.compass(48)
+        corners = geometry.hull(p + way * patch.radius for p in patch.corners for way in rim)
+        points = " ".join(self._xy(point, " ") for point in corners)
+        return f"c 9 -#00000000 C 9 -{pen.fill}{round(pen.opacity * 255):02x} P {len(corners)} {points}"
+
+
+def _label(phrase: str, pen: Style, align: Align, width: float) -> dict[str, str]:
+    face = {"fontname": FONTS[pen.font], "fontsize": number(pen.size, 2), "fontcolor": pen.text}
+    runs = lettering.runs(phrase)
+    if all(run.kind == "plain" for run in runs):
+        text = graphviz.escape(lettering.unmarked(phrase).replace("&", "&amp;"))
+        ending = {"left": r"\l", "centre": "", "right": r"\r"}[align]
+        return {"label": graphviz.nohtml(text + ending), **face}
+    html = ""
+    for text, kind in runs:
+        text = escape(text).replace("\\", "\\\\").replace("]", "&#93;")
+        if kind == "letter" or (kind != "plain" and not text.isdigit()):
+            text = f"<I>{text}</I>"
+        if tag := {"below": "SUB", "above": "SUP"}.get(kind):
+            text = f'<{tag}><FONT POINT-SIZE="{number(pen.size * 0.85)}">{text}</FONT></{tag}>'
+        html += text
+    if align != "centre":
+        table = f'TABLE BORDER="0" CELLPADDING="0" CELLSPACING="0" WIDTH="{round(width)}"'
+        html = f'<{table}><TR><TD ALIGN="{align.upper()}">{html}</TD></TR></TABLE>'
+    return {"label": f"<{html}>", **face}

@@ -1,0 +1,204 @@
+"""TikZ to edit by hand: named nodes, named styles, centimetres and real mathematics."""
+
+import cmath
+import math
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from indep.core import latex
+from indep.figures import lettering
+from indep.figures.geometry import Outline, Point, number
+from indep.figures.marks import Mark, Patch, Picture, Shape, Stroke, Text
+from indep.figures.themes import STYLES, Look, Override, palette, style
+
+CM = 0.025  # for each point of the picture, which makes a node about 1 cm wide
+PT = CM / 2.54 * 72.27
+PREAMBLE = r"""\usepackage{iftex}
+\ifPDFTeX\usepackage[T1]{fontenc}\usepackage{lmodern}\else\usepackage{fontspec}\fi
+\usepackage{tikz}
+\usetikzlibrary{arrows.meta, backgrounds}
+"""
+_ARROWS = {(False, True): "->", (True, False): "<-", (True, True): "<->"}
+_ANCHORS = {"left": "anchor=mid west", "centre": "anchor=mid", "right": "anchor=mid east"}
+
+
+def to_tikz(pictures: Sequence[Picture], theme: str) -> str:
+    """One `tikzpicture`. Several pictures become beamer overlays."""
+    marks = [mark for picture in pictures for mark in picture.marks]
+    used = {name for mark in marks for name in mark.look}
+    styles = {name: settings for name, settings in STYLES.items() if name in used}
+    colours = {"ink", "paper"}.union(*(settings.values() for settings in styles.values()))
+    lines = [r"\begin{tikzpicture}[", r"    >={Triangle[length=2.2mm, width=1.6mm]},"]
+    lines += [f"    inner sep=0pt, text=indep ink, font={_font(vars(style(())))},"]
+    lines += [f"    {name}/.style={{{_settings(s)}}}," for name, s in styles.items()]
+    lines += ["  ]"]
+    lines += [
+        rf"  \definecolor{{indep {name}}}{{HTML}}{{{colour[1:].upper()}}}"
+        for name, colour in palette(theme).items()
+        if name in colours
+    ]
+    corner = f"({number(pictures[0].width * CM, 2)}, {number(pictures[0].height * CM, 2)})"
+    lines.append(rf"  \useasboundingbox (0, 0) rectangle {corner};")
+    if theme == "dark":
+        lines.append(
+            rf"  \scoped[on background layer] \fill[indep paper] (0, 0) rectangle {corner};"
+        )
+    for k, picture in enumerate(pictures, 1):
+        body = _Writer(picture).lines()
+        if len(pictures) > 1:
+            body = [rf"\only<{k}>{{", *(f"  {line}" for line in body), "}"]
+        lines += (f"  {line}" for line in body)
+    return "\n".join([*lines, r"\end{tikzpicture}", ""])
+
+
+def standalone(snippet: str) -> str:
+    return f"\\documentclass{{standalone}}\n{PREAMBLE}\\begin{{document}}\n{snippet}\\end{{document}}\n"
+
+
+def beamer(snippet: str, picture: Picture, theme: str) -> str:
+    """A slide that holds the snippet, scaled to fit."""
+    scale = number(min(1.3, 14 / (picture.width * CM), 8 / (picture.height * CM)), 2)
+    paper = palette(theme)["paper"][1:].upper()
+    lines = [
+        r"\documentclass[aspectratio=169]{beamer}",
+        PREAMBLE + r"\usefonttheme[onlymath]{serif}",
+        r"\setbeamertemplate{navigation symbols}{}",
+        rf"\definecolor{{slide}}{{HTML}}{{{paper}}}\setbeamercolor{{background canvas}}{{bg=slide}}",
+        r"\begin{document}",
+        rf"\begin{{frame}}\centering\scalebox{{{scale}}}{{%",
+        snippet.rstrip() + "}",
+        r"\end{frame}",
+        r"\end{document}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _settings(settings: dict[str, Any]) -> str:
+    """A style's settings as TikZ options."""
+
+    def colour(value: str) -> str:
+        if not value.startswith("#"):
+            return f"indep {value}"
+        red, green, blue = bytes.fromhex(value[1:])
+        return f"{{rgb,255:red,{red};green,{green};blue,{blue}}}"
+
+    keys = {"line": "draw", "fill": "fill", "text": "text"}
+    options = [f"{keys[key]}={colour(settings[key])}" for key in keys if key in settings]
+    if "width" in settings:
+        options.append(f"line width={number(settings['width'] * PT)}pt")
+    if dash := settings.get("dash"):
+        band = dash == "dotted" and settings.get("width", 1) > 5
+        options.append("dash pattern=on 2pt off 3pt" if band else dash)
+    if "opacity" in settings:
+        options.append(f"opacity={settings['opacity']}")
+    if "size" in settings:
+        options.append(f"font={_font(settings)}")
+    return ", ".join(options)
+
+
+def _font(settings: dict[str, Any]) -> str:
+    size = number(settings["size"] * PT * 1.08)  # TeX's fonts run narrower than the measured ones
+    family = r"\rmfamily" if settings["font"] == "serif" else r"\sffamily"
+    return rf"{family}\fontsize{{{size}}}{{{size}}}\selectfont"
+
+
+def _phrase(phrase: str) -> str:
+    return "".join(
+        f"${latex.name(text)}$" if is_symbol else latex.escape(text)
+        for text, is_symbol in lettering.parts(phrase)
+    )
+
+
+def _options(look: Look, override: Override = (), *more: str) -> str:
+    return ", ".join(filter(None, [*look, *more, _settings(dict(override))]))
+
+
+class _Writer:
+    def __init__(self, picture: Picture):
+        self.picture = picture
+        self.names: dict[str, str] = {}
+        taken: set[str] = set()
+        for mark in picture.marks:
+            if isinstance(mark, Shape) and mark.name is not None:
+                stem = re.sub("[^A-Za-z0-9_]", "", mark.name)[:30] or "node"
+                name, copy = stem, 1
+                while name in taken:
+                    name = f"{stem}-{(copy := copy + 1)}"
+                taken.add(name)
+                self.names[self._xy(mark.outline.box.centre, 3)] = name
+
+    def lines(self) -> list[str]:
+        """Nodes come first, so that the rest can refer to them."""
+        groups: dict[str, list[str]] = {"nodes": [], "edges": [], "behind": [], "annotations": []}
+        for mark in self.picture.marks:
+            groups[_group(mark)].append(self._mark(mark))
+        if behind := groups["behind"]:
+            inner = (f"  {line}" for line in behind)
+            groups["behind"] = [r"\begin{scope}[on background layer]", *inner, r"\end{scope}"]
+        return [line for name, lines in groups.items() if lines for line in (f"% {name}", *lines)]
+
+    def _xy(self, point: Point, digits: int = 2) -> str:
+        x, y = point.real * CM, (self.picture.height - point.imag) * CM
+        return f"({number(x, digits)}, {number(y, digits)})"
+
+    def _name(self, outline: Outline) -> str:
+        return self.names[self._xy(outline.box.centre, 3)]
+
+    def _mark(self, mark: Mark) -> str:
+        match mark:
+            case Shape():
+                return self._shape(mark)
+            case Stroke():
+                options = _options(mark.look, mark.override, _ARROWS.get(mark.heads, ""))
+                return rf"\draw[{options}] {self._path(mark)};"
+            case Patch():
+                pen, corners = STYLES[mark.look[0]], (*mark.corners, mark.corners[0])
+                rim = f"draw=indep {pen['fill']}, line width={number(2 * mark.radius * CM, 2)}cm"
+                fill = rf"\fill[indep {pen['fill']}, {rim}, line join=round, line cap=round]"
+                path = f"{fill} {' -- '.join(map(self._xy, corners))} -- cycle;"
+                if "opacity" not in pen:
+                    return path
+                return rf"\scoped[{mark.look[0]}, transparency group] {path}"
+            case Text():
+                options = _options(mark.look, (), _ANCHORS[mark.align])
+                return rf"\node[{options}] at {self._xy(mark.at)} {{{_phrase(mark.phrase)}}};"
+
+    def _shape(self, shape: Shape) -> str:
+        box, radius = shape.outline.box, shape.outline.radius
+        width, height = (number(side * CM, 2) for side in (box.width, box.height))
+        corners = f"rounded corners={number(radius * CM, 2)}cm" if radius else ""
+        if shape.outline.is_circle:
+            form = [f"circle, minimum size={width}cm"]
+        elif shape.name is None:
+            start, end = map(self._xy, box.corners[::2])
+            return rf"\path[{_options(shape.look, (), corners)}] {start} rectangle {end};"
+        else:
+            form = [corners, f"minimum width={width}cm, minimum height={height}cm"]
+        name = "" if shape.name is None else f" ({self._name(shape.outline)})"
+        label = _phrase(shape.label)
+        strut = r"\strut " if "word" in shape.look and not shape.outline.is_circle else ""
+        options = _options(shape.look, shape.override, *form)
+        return rf"\node[{options}]{name} at {self._xy(box.centre)} {{{strut}{label}}};"
+
+    def _path(self, stroke: Stroke) -> str:
+        points = [self._xy(point) for point in stroke.curve]
+        for end, outline in zip((0, -1), stroke.ends, strict=False):
+            way = (stroke.curve[end] - outline.box.centre).conjugate()
+            if "link" not in stroke.look:
+                anchor = ".center"
+            else:
+                anchor = f".{round(math.degrees(cmath.phase(way))) % 360}" * (len(points) > 2)
+            points[end] = f"({self._name(outline)}{anchor})"
+        if len(points) == 2:
+            return " -- ".join(points)
+        pieces = zip(points[1::3], points[2::3], points[3::3], strict=True)
+        return points[0] + "".join(f" .. controls {a} and {b} .. {c}" for a, b, c in pieces)
+
+
+def _group(mark: Mark) -> str:
+    if isinstance(mark, Shape) and mark.name is not None:
+        return "nodes"
+    if isinstance(mark, Stroke) and mark.ends:
+        return "edges" if "link" in mark.look else "behind"
+    return "behind" if isinstance(mark, Patch) else "annotations"
