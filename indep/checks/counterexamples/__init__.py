@@ -1,0 +1,1 @@
+"""Small distributions in which some statements hold and another fails."""

@@ -1,0 +1,145 @@
+"""A proof: numbered lines, each of which can be checked against the lines that it cites."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any, Literal, TypeAlias
+
+from indep.core import latex, words
+from indep.core.claim import Claim
+from indep.core.results import Result
+
+Rule: TypeAlias = Literal[
+    "premise",
+    "assumption",
+    "symmetry",
+    "decomposition",
+    "weak union",
+    "contraction",
+    "intersection",
+    "Shannon",
+    "contradiction",
+]
+Sum: TypeAlias = tuple[tuple[int, Claim], ...]
+
+
+@dataclass(frozen=True, repr=False)
+class Identity(Result):
+    """Two sums of mutual informations that are equal in every distribution.
+
+    Each term is a positive multiple and the claim that makes it zero. The claims on the `left`
+    are known, so those on the `right` hold too.
+    """
+
+    left: Sum
+    right: Sum
+
+    def _written(self, names: Callable[..., str], bar: str) -> list[str]:
+        def term(multiple: int, claim: Claim) -> str:
+            x, y, given = map(names, claim.parts)
+            return f"{multiple} " * (multiple > 1) + f"I({x}; {y}{f' {bar} ' * bool(given)}{given})"
+
+        return [" + ".join(term(*each) for each in side) for side in (self.left, self.right)]
+
+    def __str__(self) -> str:
+        return " = ".join(self._written(words.names, "|"))
+
+    def to_latex(self) -> str:
+        """The identity for math mode."""
+        return " = ".join(self._written(latex.names, r"\mid"))
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            key: [{"multiple": multiple, "claim": claim.to_dict()} for multiple, claim in side]
+            for key, side in (("left", self.left), ("right", self.right))
+        }
+
+
+@dataclass(frozen=True)
+class Step:
+    """Line `number` of a proof: `rule` gives `claim` from the lines in `sources`.
+
+    With `symmetry`, the rule fits only after the sides of some of those claims are swapped.
+    """
+
+    number: int
+    claim: Claim
+    rule: Rule
+    sources: tuple[int, ...] = ()
+    symmetry: bool = False
+    identity: Identity | None = None
+
+    @property
+    def reason(self) -> str:
+        rule = "Shannon's inequalities" if self.identity else self.rule
+        rule += " and symmetry" * self.symmetry
+        return f"{rule}, from {', '.join(map(str, self.sources))}" if self.sources else rule
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "number": self.number,
+            "claim": self.claim.to_dict(),
+            "rule": self.rule,
+            "sources": list(self.sources),
+            "symmetry": self.symmetry,
+            "identity": self.identity.to_dict() if self.identity else None,
+        }
+
+
+@dataclass(frozen=True, repr=False)
+class Proof(Result):
+    """The premises that are needed, then the steps from them. The last is what was to be shown."""
+
+    steps: tuple[Step, ...]
+
+    def __iter__(self) -> Iterator[Step]:
+        return iter(self.steps)
+
+    def __len__(self) -> int:
+        return len(self.steps)
+
+    def against(self, denial: Claim, assumption: Claim) -> "Proof":
+        """A proof of `not assumption`, from this one of something that a premise denies."""
+        steps = [
+            replace(s, rule="assumption") if s.claim == assumption and not s.sources else s
+            for s in self
+        ]
+        assumed = next(step.number for step in steps if step.rule == "assumption")
+        last = len(steps)
+        ending = (
+            Step(last + 1, denial, "premise"),
+            Step(last + 2, ~assumption, "contradiction", (assumed, last, last + 1)),
+        )
+        return Proof((*steps, *ending))
+
+    def outline(self) -> str:
+        """Its length and its rules, such as `2 steps: contraction, decomposition`."""
+        rules = [step.rule for step in self.steps if step.sources]
+        used = ", ".join(dict.fromkeys(rules))
+        return f"{words.count(len(rules), 'step')}: {used}" if rules else "a premise"
+
+    def _remarks(self, write: Callable[[Identity], str]) -> list[str]:
+        return [
+            f"Line {step.number} rests on an identity, which holds term by term in entropies:\n"
+            f"{write(step.identity)}\n"
+            "The left side is zero and no term is negative, so each term on the right is zero."
+            for step in self.steps
+            if step.identity
+        ]
+
+    def __str__(self) -> str:
+        width = len(str(len(self.steps)))
+        rows = [(f"{s.number:{width}}. {s.claim}", s.reason) for s in self.steps]
+        return "\n".join([*words.columns(rows), *self._remarks(lambda identity: f"  {identity}")])
+
+    def __repr__(self) -> str:
+        return f"<Proof of {self.steps[-1].claim.text(12)}: {words.count(len(self), 'line')}>"
+
+    def to_latex(self) -> str:
+        """A `tabular`, then any identities. It needs no package."""
+        rows = [rf"  {s.number}. & ${s.claim.to_latex()}$ & {s.reason} \\" for s in self.steps]
+        table = "\n".join([r"\begin{tabular}{rll}", *rows, r"\end{tabular}"])
+        remarks = self._remarks(lambda i: rf"\begin{{center}}${i.to_latex()}$\end{{center}}")
+        return "\n\n".join([table, *remarks])
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"steps": [step.to_dict() for step in self.steps]}
