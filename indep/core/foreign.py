@@ -36,6 +36,8 @@ def _is(source: object, library: str, name: str) -> bool:
 
 
 def _edge(edge: Any) -> tuple[Any, str, Any]:
+    if type(edge) is tuple and len(edge) in (2, 3):  # spares the slow checks of abstract types
+        return edge if len(edge) == 3 else (edge[0], "->", edge[1])
     parts = (
         tuple(edge) if isinstance(edge, Iterable) and not isinstance(edge, str | Mapping) else ()
     )

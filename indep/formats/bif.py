@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import partial
 from itertools import chain, product
 from math import prod
@@ -89,7 +88,7 @@ def _probability(network: Network, head: str, body: str, line: int) -> None:
     if not (scope := family(head)):
         raise fault(line, f"expected ( child | parents ), found {shown(head)}")
     body, properties = _without_properties(body)
-    if any(text.split()[:1] == ["function"] for text in properties):
+    if properties and any(text.split()[:1] == ["function"] for text in properties):
         # Nothing in the file says whether the row of a cause already includes the leak.
         numbers = refusal("its rows are the parameters of a function such as noisy-MAX")
     else:
@@ -99,31 +98,49 @@ def _probability(network: Network, head: str, body: str, line: int) -> None:
 
 def _numbers(body: str, states: list[States]) -> Any:
     """Rows are matched by their labels. A `table` or a `default` gives those that are left out."""
+    if len(states) > 1 and (numbers := _plain_rows(body, states)):
+        return numbers
     *parents, child = states
-    width = len(child)
     rows: Rows = {}
     whole: dict[str, str] = {}
     for statement in _STATEMENT.findall(body) if '"' in body else body.split(";"):
         statement = statement.lstrip()
         if statement.startswith("("):
-            labels, _, numbers = statement[1:].rpartition(")")
-            key, row = tuple(names(labels, len(parents))), floats(numbers)
-            if len(row) != width or rows.setdefault(key, row) is not row:
-                cause = "comes twice" if key in rows else f"has {len(row):,} numbers, not {width:,}"
-                raise IndepError(f"the row ({words.names(key)}) {cause}")
+            labels, _, text = statement[1:].rpartition(")")
+            key, row = tuple(names(labels, len(parents))), floats(text)
+            if key in rows:
+                raise IndepError(f"the row ({words.names(key)}) comes twice")
+            if len(row) != len(child):
+                cause = f"has {words.count(len(row), 'number')}, not {len(child):,}"
+                raise IndepError(f"the row ({words.names(key, 8)}) {cause}")
+            rows[key] = row
         elif statement:
             keyword = statement.split(maxsplit=1)[0].lower()
             if keyword not in ("table", "default") or keyword in whole:
-                raise IndepError(
-                    f"expected a row, one table or one default, not {shown(statement)}"
-                )
+                cause = f"expected a row, one table or one default, found {shown(statement)}"
+                raise IndepError(cause)
             whole[keyword] = statement[len(keyword) :]
-    if len(rows) == prod(map(len, parents)):
-        with suppress(KeyError):  # the usual case, and the quick one
-            return list(chain.from_iterable(map(rows.__getitem__, product(*parents))))
     if "table" in whole and not rows:
         return child_slowest(whole["table"])(states)
     return _filled(rows, whole, states)
+
+
+def _plain_rows(body: str, states: list[States]) -> list[float] | None:
+    """The usual block, which has every row and bare labels, read a column at a time for speed."""
+    *parents, child = states
+    cells = body.replace(",", " ").replace("(", " ").replace(")", " ) ").replace(";", " ;").split()
+    count, stride = prod(map(len, parents)), len(parents) + len(child) + 2
+    if len(cells) != count * stride or '"' in body:
+        return None
+    *columns, ends = (cells[k::stride] for k in range(stride))
+    if ends.count(";") != count or columns[len(parents)].count(")") != count:
+        return None
+    labels, numbers = columns[: len(parents)], columns[len(parents) + 1 :]
+    rows = dict(zip(zip(*labels), zip(*numbers)))  # noqa: B905
+    try:
+        return list(map(float, chain.from_iterable(map(rows.__getitem__, product(*parents)))))
+    except (KeyError, ValueError):
+        return None
 
 
 def _filled(rows: Rows, whole: dict[str, str], states: list[States]) -> Any:
@@ -143,7 +160,7 @@ def _filled(rows: Rows, whole: dict[str, str], states: list[States]) -> Any:
             if label not in place:
                 raise UnknownNameError.among(label, place, "state")
         table[tuple(map(getitem, places, key))] = row
-    if not whole:
+    if not whole and len(rows) * len(child) < table.size:
         key = next(key for key in product(*parents) if key not in rows)
         raise IndepError(f"the row ({words.names(key)}) is missing" if key else "it is empty")
     return table.ravel()

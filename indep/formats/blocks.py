@@ -37,5 +37,5 @@ def family(head: str) -> list[str]:
     if '"' in head or "|" not in head:
         found = names(head[1:-1])
         return found[1:] + found[:1]
-    child, _, parents = head[1:-1].partition("|")
-    return names(parents) + names(child) if len(names(child)) == 1 else []
+    before, _, after = head[1:-1].partition("|")
+    return names(after) + child if len(child := names(before)) == 1 else []

@@ -37,6 +37,8 @@ class Network:
         if node in self.states:
             raise fault(line, f"{words.name(node)} is declared twice")
         self.states[node], self.lines[node] = states, line
+        if not attributes:
+            return
         if attributes.get("label") == node:
             del attributes["label"]
         if said := {key: text for key, text in attributes.items() if text}:
@@ -94,9 +96,10 @@ def as_listed(text: str) -> Numbers:
 def child_slowest(text: str) -> Numbers:
     """JavaBayes's order: all the numbers of the child's first state, then those of its second."""
 
-    def transposed(states: list[States]) -> list[float]:
+    def transposed(states: list[States]) -> Sequence[float]:
         numbers = expect(floats(text), prod(map(len, states)))
-        rows = len(numbers) // len(states[-1])
+        if (rows := len(numbers) // len(states[-1])) == 1:
+            return numbers
         return [number for row in range(rows) for number in numbers[row::rows]]
 
     return transposed

@@ -1,7 +1,7 @@
 """The format of a text: by how it starts or, where that does not tell, by the file's extension."""
 
+import os
 import re
-from pathlib import PurePath
 
 EXTENSIONS = {
     **dict.fromkeys((".dagitty", ".dag"), "arrows"),
@@ -20,7 +20,8 @@ _STARTS = {
     r"\s*+(?:[}/]|property\b|type\s)",
     "hugin": r"(?:net|class\s++\w++|(?:discrete\s++|continuous\s++)?node\s++\w++)\s*+\{",
     "uai": rf"(?:BAYES|MARKOV)\s{_COMMENTS}\d++\s++[\d#]",
-    "gml": r'(?:(?:Creator|Version|comment)\s++(?:"[^"]*+"|\S++)\s*+)*+graph\s*+\[(?!\s*+\w++\s*+=)',
+    "gml": r'(?:(?:Creator|Version|comment)\s++(?:"[^"]*+"|\S++)\s*+)*+'
+    r"graph\s*+\[(?!\s*+\w++\s*+=)",
     "dot": r"(?:strict\s++(?:di)?graph|digraph)\b(?:(?!--)[^{<>;])*+\{"
     # A plain `graph {` is dagitty's undirected graph, too.
     r"|graph\b[^{\n]*+\s*+\{[\s\S]*?"
@@ -35,7 +36,7 @@ _ARROW_SIGNS = r"->|<-|--|[→←↔{\[]"
 
 def extension(name: str) -> str:
     """In lower case, and without `.gz`."""
-    return PurePath(name.lower().removesuffix(".gz")).suffix
+    return os.path.splitext(name.lower().removesuffix(".gz"))[1]
 
 
 def is_xml(content: bytes) -> bool:

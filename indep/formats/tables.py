@@ -17,6 +17,8 @@ NOISE = 1e-4  # what single precision or six digits can leave in the sum of a lo
 
 def model(network: Network) -> BayesNet | MarkovNet:
     network.check()
+    if not network.states:
+        raise IndepError("it declares no variable")
     for node, kind in network.special.items():
         cause = f"is no discrete chance node ({kind}), so only the graph of this file can be read"
         raise fault(network.lines[node], f"{words.name(node)} {cause}")
@@ -73,18 +75,22 @@ def _title(table: Table) -> str:
 
 
 def _check_sums(tables: list[Table], factors: list[Factor]) -> None:
-    for table, factor in zip(tables, factors, strict=True):
-        sums = factor.values.sum(axis=-1)
-        if abs(sums - 1).max() <= NOISE:
-            continue
-        for cell in np.argwhere(abs(sums - 1) > NOISE):
-            try:
-                check_row(factor.values[tuple(cell)])
-            except IndepError as error:
-                pairs = zip(factor.states.items(), cell, strict=False)
-                given = assignment((parent, states[k]) for (parent, states), k in pairs)
-                place = f"{_title(table)} for {given}" if given else _title(table)
-                raise fault(table.line, f"in {place}, {error}") from None
+    """All rows are summed at once, and only one that is not near 1 gets a closer look."""
+    widths = [factor.values.shape[-1] for factor in factors]
+    counts = [factor.values.size // width for factor, width in zip(factors, widths, strict=True)]
+    lengths, firsts = np.repeat(widths, counts), np.cumsum([0, *counts])
+    numbers = np.concatenate([factor.values for factor in factors], axis=None).clip(max=2)
+    sums = np.add.reduceat(numbers, lengths.cumsum() - lengths)
+    for row in np.flatnonzero(abs(sums - 1) > NOISE):
+        k = int(firsts.searchsorted(row, side="right")) - 1
+        cell = np.unravel_index(row - firsts[k], factors[k].values.shape[:-1])
+        try:
+            check_row(factors[k].values[cell])
+        except IndepError as error:
+            pairs = zip(factors[k].states.items(), cell, strict=False)
+            given = assignment((parent, states[j]) for (parent, states), j in pairs)
+            place = f"{_title(tables[k])} for {given}" if given else _title(tables[k])
+            raise fault(tables[k].line, f"in {place}, {error}") from None
 
 
 def check_row(row: Array) -> None:
