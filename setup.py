@@ -7,7 +7,8 @@ from Cython.Build import cythonize
 from setuptools import Extension, setup
 
 KERNEL = Path("indep/kernel")
-STAGE = Path("build/kernel")
+STAGE_ROOT = Path("build/stage")
+STAGE = STAGE_ROOT / KERNEL  # Cython finds the .pxd by the module's full name
 
 # The copy has a name of its own, so it never shadows search.py, and a stamp that tells its age.
 stamp = runpy.run_path(str(KERNEL / "stamp.py"))["source_stamp"]()
@@ -18,6 +19,7 @@ source = (KERNEL / "search.py").read_bytes() + f"\nSTAMP = {stamp}\n".encode()
 
 (kernel,) = cythonize(
     Extension("indep.kernel._compiled", [str(STAGE / "_compiled.py")]),
+    include_path=[str(STAGE_ROOT)],
     quiet=True,
     compiler_directives={
         "language_level": 3,

@@ -29,6 +29,7 @@ from .numeric import BayesNet as BayesNet
 from .numeric import Factor as Factor
 from .numeric import Gaussian as Gaussian
 from .numeric import MarkovNet as MarkovNet
+from .numeric import explain_query as explain_query
 from .numeric import random_model as random_model
 from .structure.bayes_ball import bayes_ball as bayes_ball
 from .structure.blankets import explain_blanket as explain_blanket

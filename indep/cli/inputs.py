@@ -13,18 +13,15 @@ from indep.core.claim import Claim, parse_claims, resolve
 from indep.core.claim_text import name_list
 from indep.core.graph import Graph, Node
 from indep.core.results import Listing
-from indep.errors import IndepError, ParseError, TooLargeError, UnknownNameError
+from indep.errors import IndepError, ParseError, UnknownNameError
 
 L = TypeVar("L", bound=Listing[Any])
 
 _ARROW_TEXT = re.compile(r"->|<-|--|[;→←↔{]")
 
 
-def standard_input() -> str:
-    content = sys.stdin.buffer.read(files.MAX_BYTES + 1) if sys.stdin else b""
-    if len(content) > files.MAX_BYTES:
-        raise TooLargeError(f"standard input is over the limit of {files.MAX_BYTES // 2**20} MiB")
-    return files.decode(content, "standard input")
+def standard_input() -> bytes:
+    return files.read_stream(sys.stdin.buffer, "standard input") if sys.stdin else b""
 
 
 def _is_file(word: str) -> bool:
@@ -90,7 +87,9 @@ def load_claims(args: Namespace) -> list[Claim]:
 
 
 def _parsed(word: str, is_file: bool) -> list[Claim]:
-    text = standard_input() if word == "-" else files.read_text(word) if is_file else word
+    text = word
+    if is_file:
+        text = files.decode(standard_input() if word == "-" else files.read_bytes(word), word)
     try:
         return parse_claims(text)
     except ParseError as error:

@@ -3,7 +3,8 @@
 import gzip
 import os
 import zlib
-from typing import TypeAlias
+from io import BufferedIOBase
+from typing import IO, TypeAlias
 
 from indep.errors import IndepError, TooLargeError
 
@@ -17,12 +18,22 @@ def read_bytes(path: FilePath, limit: int = MAX_BYTES) -> bytes:
     path = os.fspath(path)
     try:
         with gzip.open(path) if path.lower().endswith(".gz") else open(path, "rb") as file:
-            content = file.read(limit + 1)
+            return read_stream(file, path, limit)
+    except TooLargeError:
+        raise
     except (OSError, EOFError, ValueError, zlib.error) as error:
         raise IndepError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
-    if len(content) > limit:
-        raise TooLargeError(f"{path} holds more than the limit of {limit // 2**20:,} MiB")
-    return content
+
+
+def read_stream(stream: BufferedIOBase | IO[bytes], source: str, limit: int = MAX_BYTES) -> bytes:
+    """All of a stream, in pieces, so that the limit itself is never allocated."""
+    pieces: list[bytes] = []
+    size = 0
+    while piece := stream.read(2**16):
+        pieces.append(piece)
+        if (size := size + len(piece)) > limit:
+            raise TooLargeError(f"{source} holds more than the limit of {limit // 2**20:,} MiB")
+    return b"".join(pieces)
 
 
 def decode(content: bytes, source: FilePath) -> str:

@@ -79,7 +79,7 @@ def test_lists_say_which_kind_they_are():
 
 @st.composite
 def graph_pairs(draw):
-    """Two graphs on the same observed nodes, often close enough that one is an I-map of the other."""
+    """Two graphs on the same observed nodes, often so close that one is an I-map of the other."""
     first = draw(graphs(size=(3, 6), latent=True))
     size = len(first.nodes)
     other = draw(graphs(size=(size, size)))

@@ -1,0 +1,178 @@
+"""Questions to a graph. ciflypy and pyAgrum are handed node numbers; indep looks up names."""
+
+import signal
+from itertools import islice
+
+import ciflypy
+import networkx as nx
+
+import indep
+from benchmarks.graphs import cases
+from benchmarks.harness import Race, job, peak_memory, race, timed
+
+
+def ruletable(sets, *rules):
+    header = f"EDGES --> <--\nSETS {sets}\nSTART <-- AT X\nOUTPUT ...\n"
+    return ciflypy.Ruletable(header + "\n".join(rules), table_as_string=True)
+
+
+CONNECTED = ruletable("X, Z", "--> | <-- | current in Z", "... | ... | current not in Z")
+ANCESTORS = ruletable("X", "... | <-- | true")
+WITHIN = ruletable("X, Z, A", "--> | <-- | next in A", "... | ... | next in A and current not in Z")
+
+
+class Cifly:
+    def __init__(self, case):
+        self.graph = ciflypy.Graph({"-->": case.arcs}, CONNECTED)
+
+    def reachable(self, x, given):
+        return ciflypy.reach(self.graph, {"X": x, "Z": given}, CONNECTED)
+
+    def separated_among_ancestors(self, x, y, given):
+        near = ciflypy.reach(self.graph, {"X": [x, y, *given]}, ANCESTORS)
+        return y not in ciflypy.reach(self.graph, {"X": x, "Z": given, "A": near}, WITHIN)
+
+    def separator(self, x, y):
+        near = ciflypy.reach(self.graph, {"X": [x, y]}, ANCESTORS)
+        fence = [node for node in near if node != x and node != y]
+        reached = ciflypy.reach(self.graph, {"X": x, "Z": fence, "A": near}, WITHIN)
+        if y in reached:
+            return None
+        fence = set(reached) - {x}
+        reached = ciflypy.reach(self.graph, {"X": y, "Z": list(fence), "A": near}, WITHIN)
+        return fence.intersection(reached)
+
+
+def race_separated(case):
+    graph, cifly = case.graph, Cifly(case)
+    asks = case.questions(100 if case.large else 500)
+    numbered = case.numbered(asks)
+    peers = {
+        "ciflypy": lambda: [
+            y not in ciflypy.reach(cifly.graph, {"X": x, "Z": z}, CONNECTED) for x, y, z in numbered
+        ],
+        "ciflypy, ancestors": lambda: [cifly.separated_among_ancestors(*ask) for ask in numbered],
+    }
+    if not case.large:  # where the others take minutes
+        agrum, pgmpy, plain = case.pyagrum, case.pgmpy, case.networkx
+        peers["pyAgrum"] = lambda: [agrum.dSeparation(x, y, z) for x, y, z in numbered]
+        peers["pgmpy"] = lambda: [not pgmpy.is_dconnected(x, y, z) for x, y, z in asks]
+        peers["networkx"] = lambda: [nx.is_d_separator(plain, x, y, set(z)) for x, y, z in asks]
+
+    def ours():
+        return [indep.separated(graph, x, y, given=z) for x, y, z in asks]
+
+    return race(case.name, ours, peers, units=len(asks))
+
+
+@job("separated", 10)
+def separated():
+    return map(race_separated, cases())
+
+
+def race_reachable(case):
+    graph, cifly = case.graph, Cifly(case)
+    asks = case.questions(30 if case.large else 500)
+    numbered = case.numbered(asks)
+    peers = {
+        "ciflypy": lambda: [
+            ciflypy.reach(cifly.graph, {"X": x, "Z": z}, CONNECTED) for x, _, z in numbered
+        ]
+    }
+    if not case.large:
+        pgmpy = case.pgmpy
+        peers["pgmpy"] = lambda: [pgmpy.active_trail_nodes(x, z)[x] for x, _, z in asks]
+
+    def same(ours, theirs):
+        return all(
+            mine == (case.named(other) if isinstance(other, list) else other) - {x, *z}
+            for mine, other, (x, _, z) in zip(ours, theirs, asks, strict=True)
+        )
+
+    def ours():
+        return [indep.reachable(graph, x, given=z) for x, _, z in asks]
+
+    return race(case.name, ours, peers, units=len(asks), same=same)
+
+
+@job("reachable", 2)
+def reachable():
+    return map(race_reachable, cases())
+
+
+def race_separator(case):
+    graph, cifly = case.graph, Cifly(case)
+    asks = case.questions(50 if case.large else 500)
+    numbered = case.numbered(asks)
+    return race(
+        case.name,
+        lambda: [indep.separator(graph, x, y) for x, y, _ in asks],
+        {"ciflypy": lambda: [cifly.separator(x, y) for x, y, _ in numbered]},
+        units=len(asks),
+        same=lambda ours, theirs: ours == [z if z is None else case.named(z) for z in theirs],
+    )
+
+
+@job("separator", 3)
+def separator():
+    return map(race_separator, cases())
+
+
+def filtered_paths(dag, skeleton, x, y, given, found):
+    opened = set(given).union(*(nx.ancestors(dag, node) for node in given))
+    for path in nx.all_simple_paths(skeleton, x, y):
+        if all(
+            b in opened if dag.has_edge(a, b) and dag.has_edge(c, b) else b not in given
+            for a, b, c in zip(path, path[1:], path[2:], strict=False)
+        ):
+            found.append(tuple(path))
+            if len(found) == 1000:
+                return
+
+
+def stopped_after(seconds, work):
+    """Whether `work` had to be stopped."""
+
+    def stop(*_):
+        raise TimeoutError
+
+    signal.signal(signal.SIGALRM, stop)
+    signal.alarm(seconds)
+    try:
+        work()
+    except TimeoutError:
+        return True
+    finally:
+        signal.alarm(0)
+    return False
+
+
+def race_trails(case):
+    graph, dag = case.graph, case.networkx
+    skeleton = dag.to_undirected()
+    connected = (q for q in case.questions(500) if not indep.separated(graph, *q[:2], given=q[2]))
+    asks = list(islice(connected, 30 if case.name == "alarm" else 3))
+
+    def ours():
+        listings = (indep.active_trails(graph, x, y, given=z) for x, y, z in asks)
+        return [[trail.nodes for trail in islice(listing, 1000)] for listing in listings]
+
+    our_time, answers = min(timed(ours) for _ in range(3))
+    their_time = stops = 0
+    for ask, answer in zip(asks, answers, strict=True):
+        found = []
+        seconds, stopped = timed(
+            lambda: stopped_after(5, lambda: filtered_paths(dag, skeleton, *ask, found))  # noqa: B023
+        )
+        their_time, stops = their_time + seconds, stops + stopped
+        if len(answer) < 1000:  # the whole list, so the two can be compared
+            assert set(found) <= set(answer) and (stopped or len(found) == len(answer))
+    note = f"(stopped at 5 s on {stops} of {len(asks)})" * bool(stops)
+    peers = {"networkx": their_time / len(asks)}
+    return Race(case.name, our_time / len(asks), peers, peak_memory(ours), note)
+
+
+@job("trails", 50)
+def trails():
+    """The first 1,000 active trails."""
+    return map(race_trails, cases())
