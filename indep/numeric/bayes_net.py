@@ -10,14 +10,13 @@ import numpy as np
 from indep.core import words
 from indep.core.graph import Graph, Node, Nodes
 from indep.errors import IndepError
-from indep.kernel import HEAD
 from indep.numeric.elimination import Table, eliminate, sum_product
 from indep.numeric.factor import SHOWN_ROWS, Factor
 from indep.numeric.markov_net import MarkovNet
 from indep.numeric.network import Network, checked_factors, in_logarithms, rescaled
 from indep.numeric.typed_tables import typed_factors
 from indep.numeric.variables import Array, StatesLike, assignment, merged_states
-from indep.structure.bayes_ball import bayes_ball
+from indep.numeric.requisite import above, requisite
 from indep.structure.moral import moral_graph
 
 ROUNDING = 0.005  # how far a row's sum may be from 1, as in 0.333 0.333 0.333
@@ -90,53 +89,35 @@ class BayesNet(Network):
             for each in self.factors.values()
         ]
 
-    def _tables_of(self, nodes: Iterable[Node]) -> list[Table]:
-        tables = self.tables
-        return [tables[k] for k in sorted(self.graph.wiring.numbers(list(nodes)))]
-
     def _split(self, variables: list[Node]) -> tuple[list[Table], list[Table]]:
-        above = self.graph.kernel.lineage(variables, HEAD)
-        below = (k for k in self._parents_first if self.graph.nodes[k] not in above)
-        return self._tables_of(above), [self.tables[k] for k in below]
+        ancestors = dict.fromkeys(above(self.tables, self.graph.wiring.numbers(variables), ()))
+        below = [self.tables[k] for k in self._parents_first if k not in ancestors]
+        return [self.tables[k] for k in ancestors], below
 
     @cached_property
     def _parents_first(self) -> list[int]:
         return self.graph.wiring.topological()
 
     def _posterior(self, asked: list[Node], fixed: dict[Node, int]) -> Array:
-        requisite = bayes_ball(self.graph, asked, given=list(fixed)).requisite_tables or frozenset()
-        weights = self._weights(self._tables_of(requisite), asked, fixed)
+        numbers = self.graph.wiring.numbers
+        evidence = dict(zip(numbers(list(fixed)), fixed.values(), strict=True))
+        needed = requisite(self.tables, numbers(asked), evidence)
+        weights = self._weights(needed, asked, fixed)
         # The rest of the evidence can't change the answer, only be impossible.
-        doubtful = [
-            node
-            for node in fixed
-            if node not in requisite and not self._always_possible[node][fixed[node]]
-        ]
-        if doubtful and not self._weights(self._tables_above(doubtful, fixed), [], fixed):
+        unused = evidence.keys() - needed
+        doubtful = [node for node in unused if not self._always_possible[node][evidence[node]]]
+        if doubtful and not self._weights(above(self.tables, doubtful, evidence), [], fixed):
             return np.zeros_like(weights)
         return weights
 
     @cached_property
-    def _always_possible(self) -> dict[Node, list[bool]]:
-        """For each state of a node, whether every assignment of the parents allows it."""
-        return {
-            node: factor.values.reshape(-1, factor.values.shape[-1]).all(axis=0).tolist()
-            for node, factor in self.factors.items()
-        }
+    def _always_possible(self) -> list[list[bool]]:
+        """For each state of each variable, whether every assignment of the parents allows it."""
+        return [values.reshape(-1, values.shape[-1]).all(0).tolist() for _, values in self.tables]
 
-    def _tables_above(self, nodes: list[Node], fixed: dict[Node, int]) -> list[Table]:
-        """The tables of `nodes` and of the ancestors that no observation hides from them."""
-        found, seen = list(nodes), set(nodes)
-        for node in found:
-            for parent in self.factors[node].states:
-                if parent not in seen and parent not in fixed:
-                    seen.add(parent)
-                    found.append(parent)
-        return self._tables_of(found)
-
-    def _weights(self, tables: list[Table], asked: list[Node], fixed: dict[Node, int]) -> Array:
-        """The sum of the tables' product, up to a constant. Logarithms only if they are needed."""
-        work = self._planned(tables, asked, fixed)
+    def _weights(self, nodes: list[int], asked: list[Node], fixed: dict[Node, int]) -> Array:
+        """The sum of these tables' product, up to a constant. Logarithms only if need be."""
+        work = self._planned(map(self.tables.__getitem__, nodes), asked, fixed)
         weights = eliminate(*work, sum_product)
         return weights if weights.sum() > TINY else rescaled(in_logarithms(*work))
 

@@ -5,7 +5,7 @@ variable is summed away, and the result moves on to a later bucket.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from indep.numeric.variables import Array
 
 Scope: TypeAlias = tuple[int, ...]
 Table: TypeAlias = tuple[Scope, Array]
-Combine: TypeAlias = Callable[[list[Table], Scope, int | None], Array]
+Combine: TypeAlias = Callable[[list[Table], Scope, int | None], Table]
 
 _ALL = slice(None)
 
@@ -43,8 +43,8 @@ def logarithm(values: Array) -> Array:
 def eliminate(tables: list[Table], plan: Plan, keep: Scope, combine: Combine) -> Array:
     """The product of the tables, summed down to `keep`.
 
-    `combine(bucket, scope, variable)` gives a bucket's product over `scope`, with `variable`
-    summed out. It is `sum_product`, or `log_sum_product` for tables of logarithms.
+    `combine(bucket, scope, variable)` gives a bucket's product as a table over `scope`, with
+    `variable` summed out. It is `sum_product`, or `log_sum_product` for tables of logarithms.
     """
     last = len(plan.order)
     turn = dict(zip(plan.order, range(last), strict=True)) | dict.fromkeys(keep, last)
@@ -52,26 +52,33 @@ def eliminate(tables: list[Table], plan: Plan, keep: Scope, combine: Combine) ->
     buckets: list[list[Table]] = [[] for _ in range(last + 1)]
     for table in tables:
         buckets[min(map(turn_of, table[0])) if table[0] else last].append(table)
-    steps = track(plan.order, "variables", last) if plan.cells > 10**7 else plan.order
-    for variable, bucket in zip(steps, buckets, strict=False):
-        rest = tuple(sorted({v for scope, _ in bucket for v in scope}, key=turn_of)[1:])
-        buckets[turn[rest[0]] if rest else last].append((rest, combine(bucket, rest, variable)))
+    steps = (
+        track(plan.order.items(), "variables", last) if plan.cells > 10**7 else plan.order.items()
+    )
+    for (variable, rest), bucket in zip(steps, buckets, strict=False):
+        message = combine(bucket, rest, variable)
+        buckets[min(map(turn_of, rest)) if rest else last].append(message)
         bucket.clear()
-    return combine(buckets[last], keep, None)
+    return combine(buckets[last], keep, None)[1]
 
 
-def sum_product(bucket: list[Table], scope: Scope, variable: int | None) -> Array:
+def sum_product(bucket: list[Table], scope: Scope, variable: int | None) -> Table:
     """Fast, but a long product of small numbers underflows."""
-    label = (variable, *scope).index
+    if len(bucket) == 2 and variable is not None:
+        # Most buckets are a vector and a table, and matmul is far cheaper to call than einsum.
+        (single, vector), (own, values) = bucket if len(bucket[0][0]) == 1 else bucket[::-1]
+        if len(single) == 1:
+            axes = list(own)
+            axis = own.index(variable)
+            axes[axis] = own[-1]
+            return tuple(axes[:-1]), values.swapaxes(axis, -1) @ vector
+    label = (*scope, variable).index
     while len(bucket) > 3 or (len(bucket) == 3 and len(scope) > 3):
         bucket = _paired_off(bucket)
-    operands: list[object] = []
+    operands: list[Any] = []
     for own, values in bucket:
-        operands += values, list(map(label, own))
-    if not operands:
-        return np.ones(())
-    total: Array = np.einsum(*operands, list(range(1, len(scope) + 1)))  # type: ignore[call-overload]
-    return total
+        operands += values, tuple(map(label, own))
+    return scope, np.einsum(*operands, tuple(range(len(scope)))) if bucket else np.ones(())
 
 
 def _paired_off(bucket: list[Table]) -> list[Table]:
@@ -81,7 +88,7 @@ def _paired_off(bucket: list[Table]) -> list[Table]:
     merged = []
     for k in range(0, 2 * pairs, 2):
         scope = tuple(dict.fromkeys(bucket[k + 1][0] + bucket[k][0]))
-        merged.append((scope, sum_product(bucket[k : k + 2], scope, None)))
+        merged.append(sum_product(bucket[k : k + 2], scope, None))
     return merged + bucket[2 * pairs :]
 
 
@@ -93,11 +100,11 @@ def log_product(bucket: list[Table], scope: Sequence[int]) -> Array:
     return np.asarray(total)
 
 
-def log_sum_product(bucket: list[Table], scope: Scope, variable: int | None) -> Array:
+def log_sum_product(bucket: list[Table], scope: Scope, variable: int | None) -> Table:
     """Slower, and safe from underflow and overflow."""
     if variable is None:
-        return log_product(bucket, scope)
-    return log_sum(log_product(bucket, (variable, *scope)))
+        return scope, log_product(bucket, scope)
+    return scope, log_sum(log_product(bucket, (variable, *scope)))
 
 
 def log_sum(logs: Array) -> Array:

@@ -5,27 +5,27 @@ best order is NP-hard to find, so three heuristics are tried, the slower ones on
 """
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from heapq import heapify, heappop, heappush
 from itertools import combinations
 from math import prod
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from indep.errors import TooLargeError
 from indep.numeric.variables import MAX_CELLS, refuse_large
 
 MAX_WORK = 2**30  # cells in all the tables of one elimination
+TRIFLE = 128  # cells in a table that takes no longer to compute than to call for
 CHEAP = 3000  # cells for each variable, below which more planning costs more than it saves
 
 
-@dataclass(frozen=True)
-class Plan:
-    """An order of elimination, the axes of its largest table, and the cells in all its tables.
+class Plan(NamedTuple):
+    """The variables in the order of elimination, each with those that its sum leaves in a table.
 
-    A plan stops at the first table that is past the limit.
+    `largest` has the axes of the largest table, and `cells` counts all. A plan stops at the first
+    table that is past the limit.
     """
 
-    order: list[int]
+    order: dict[int, tuple[int, ...]]
     largest: list[int]
     cells: int
 
@@ -69,23 +69,26 @@ class Interactions:
         return sum(sizes[u] * sizes[v] for u, v in pairs if v not in around[u]) * MAX_CELLS + cells
 
     def remove(self, variable: int) -> set[int]:
-        near = self.around.pop(variable)
+        """Join the variable's neighbours, and give them."""
+        around = self.around
+        near = around.pop(variable)
+        near.remove(variable)
         for other in near:
-            if other != variable:
-                joined = self.around[other]
-                joined |= near
-                joined.remove(variable)
+            joined = around[other]
+            joined |= near
+            joined.remove(variable)
         return near
 
 
-Heuristic: TypeAlias = Callable[[Interactions, Collection[int]], Iterator[int]]
+# Gives the variables one at a time, each after the last is removed, with the cells that it needs.
+Heuristic: TypeAlias = Callable[[Interactions, Collection[int]], Iterator[tuple[int, int]]]
 
 
 def plan(scopes: Sequence[Sequence[int]], sizes: Sequence[int], keep: Collection[int]) -> Plan:
     """The cheapest order found for the variables of `scopes` that are not in `keep`."""
-    best = _follow(_smallest_table, Interactions(scopes, sizes), keep)
+    best = _follow(_small_tables, Interactions(scopes, sizes), keep)
     for heuristic in (_least_fill, _sweep):
-        if best.fits and best.cells <= CHEAP * len(scopes):
+        if best.cells <= min(CHEAP * len(scopes), MAX_CELLS):
             break
         other = _follow(heuristic, Interactions(scopes, sizes), keep)
         best = min(best, other, key=lambda each: (not each.fits, each.cells))
@@ -93,53 +96,55 @@ def plan(scopes: Sequence[Sequence[int]], sizes: Sequence[int], keep: Collection
 
 
 def _follow(heuristic: Heuristic, graph: Interactions, keep: Collection[int]) -> Plan:
-    order, total, most = [], 0, 0
-    largest: set[int] = set()
-    for variable in heuristic(graph, keep):
-        cells = graph.cells(variable)
-        order.append(variable)
+    order, total, most = {}, 0, 0
+    largest: tuple[int, ...] = ()
+    for variable, cells in heuristic(graph, keep):
+        order[variable] = rest = tuple(graph.remove(variable))
         total += cells
         if cells > most:
-            most, largest = cells, graph.around[variable]
+            most, largest = cells, (variable, *rest)
             if cells > MAX_CELLS:
                 break
-        graph.remove(variable)
     return Plan(order, [graph.sizes[variable] for variable in largest], total)
 
 
-def _greedy(
-    graph: Interactions, keep: Collection[int], cost: Callable[[int], int]
-) -> Iterator[int]:
-    costs = {variable: cost(variable) for variable in graph.around if variable not in keep}
-    heap = list(zip(costs.values(), costs, strict=True))
+def _small_tables(graph: Interactions, keep: Collection[int]) -> Iterator[tuple[int, int]]:
+    """Roughly the smallest table first. To be quick, a size is looked at again only in its turn."""
+    heap = [(graph.cells(variable), variable) for variable in graph.around if variable not in keep]
     heapify(heap)
-    while costs:
+    while heap:
         queued, variable = heappop(heap)
-        if costs.get(variable) == queued:
-            del costs[variable]
-            near = graph.around[variable]
-            yield variable
+        cells = graph.cells(variable)
+        if cells > queued and cells > TRIFLE:
+            heappush(heap, (cells, variable))
+        else:
+            yield variable, cells
+
+
+def _least_fill(graph: Interactions, keep: Collection[int]) -> Iterator[tuple[int, int]]:
+    fills = {variable: graph.fill(variable) for variable in graph.around if variable not in keep}
+    heap = sorted(zip(fills.values(), fills, strict=True))
+    while fills:
+        queued, variable = heappop(heap)
+        if fills.get(variable) == queued:
+            del fills[variable]
+            near = [other for other in graph.around[variable] if other in fills]
+            yield variable, graph.cells(variable)
             for other in near:
-                if other in costs:
-                    costs[other] = latest = cost(other)
-                    heappush(heap, (latest, other))
+                fills[other] = graph.fill(other)
+                heappush(heap, (fills[other], other))
 
 
-def _smallest_table(graph: Interactions, keep: Collection[int]) -> Iterator[int]:
-    return _greedy(graph, keep, graph.cells)
-
-
-def _least_fill(graph: Interactions, keep: Collection[int]) -> Iterator[int]:
-    return _greedy(graph, keep, graph.fill)
-
-
-def _sweep(graph: Interactions, keep: Collection[int]) -> Iterator[int]:
+def _sweep(graph: Interactions, keep: Collection[int]) -> Iterator[tuple[int, int]]:
     """The leaves, then one front from end to end: on a grid, far narrower than a greedy order."""
-    yield from [v for v, near in graph.around.items() if len(near) <= 2 and v not in keep]
+    leaves = [v for v, near in graph.around.items() if len(near) <= 2 and v not in keep]
+    yield from ((leaf, graph.cells(leaf)) for leaf in leaves)
     for start in list(graph.around):
         if start in graph.around and start not in keep:
             far_end = _breadth_first(graph, start)[-1]
-            yield from (v for v in _breadth_first(graph, far_end) if v not in keep)
+            yield from (
+                (v, graph.cells(v)) for v in _breadth_first(graph, far_end) if v not in keep
+            )
 
 
 def _breadth_first(graph: Interactions, start: int) -> list[int]:

@@ -38,12 +38,12 @@ def conditionals(tables: list[Table], sizes: Sequence[int]) -> list[Table] | Non
         raise TooLargeError(f"{error}. Gibbs sampling fits, with correlated rows") from None
     found: list[Table] = []
 
-    def keep_product(bucket: list[Table], scope: Scope, variable: int | None) -> Array:
+    def keep_product(bucket: list[Table], scope: Scope, variable: int | None) -> Table:
         if variable is None:
-            return log_product(bucket, scope)
+            return scope, log_product(bucket, scope)
         product = log_product(bucket, (variable, *scope))
         found.append(((*scope, variable), np.moveaxis(product, 0, -1)))
-        return log_sum(product)
+        return scope, log_sum(product)
 
     logs = [(scope, logarithm(values)) for scope, values in tables]
     return found[::-1] if eliminate(logs, order, (), keep_product) > -inf else None
