@@ -4,8 +4,8 @@ cimport cython
 
 cdef int TAIL, HEAD, OBSERVED, OPEN, WALL, FROM_X, FROM_Y, LISTED
 
-cdef inline bint passes(int flags, int arrival, int departure) noexcept
-cdef inline int left_by(int origin) noexcept
+cdef bint passes(int flags, int arrival, int departure) noexcept
+cdef int left_by(int origin) noexcept
 cdef object zeros(Py_ssize_t size)
 
 

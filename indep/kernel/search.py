@@ -131,7 +131,7 @@ class Wiring:
         try:
             search = self.idle.pop()
         except IndexError:
-            search = Search(self)
+            search = Search(self.names, self.first, self.far)
         return search
 
     def _release(self, search: "Search") -> None:
@@ -211,6 +211,7 @@ class Wiring:
             search.flipped = OPEN
             search.spread(self.numbers(closed), TAIL, OPEN)
         search.flag_all(observed, OBSERVED)
+        search.flag_all(sources, WALL)
         return Routes(self, search, sources, targets)
 
     def blanket(self, x: Any, hidden: Any) -> frozenset[Hashable]:
@@ -300,17 +301,18 @@ class Ball:
 class Search:
     """The scratch space of one question: flags for the nodes, and a ball from each end."""
 
-    def __init__(self, wiring: Wiring):
-        self.names = wiring.names
-        self.first = wiring.first
-        self.far = wiring.far
-        self.flags = bytearray(wiring.size + 1)
+    def __init__(self, names: tuple[Hashable, ...], first: "array[int]", far: "array[int]"):
+        size = len(names)
+        self.names = names
+        self.first = first
+        self.far = far
+        self.flags = bytearray(size + 1)
         self.flipped = 0  # flags read inverted, to set one on nearly every node at no cost
-        self.listed = zeros(wiring.size)
+        self.listed = zeros(size)
         self.listed_count = 0
-        self.toward = zeros(wiring.size)
-        self.x = Ball(wiring.size, FROM_X)
-        self.y = Ball(wiring.size, FROM_Y)
+        self.toward = zeros(size)
+        self.x = Ball(size, FROM_X)
+        self.y = Ball(size, FROM_Y)
         self.meeting = 0
         self.work = 0
 
@@ -477,7 +479,6 @@ class Routes:
         self.route: list[int] = []
         self.taken: list[tuple[int, int]] = []  # for each edge, the one tried first in its place
         self.cursor: list[int] = []  # and the next to try there, as an index into `far`
-        search.flag_all(sources, WALL)
 
     def shortest(self) -> list[int] | None:
         """A shortest route from any of x. This ends the listing."""
