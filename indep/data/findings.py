@@ -44,6 +44,9 @@ class Effect:
         """The largest size, without its sign, that the data leave open."""
         return max(-self.low, self.high)
 
+    def unsigned(self) -> "Effect":
+        return Effect("w", abs(self.size), max(self.low, -self.high, 0), self.bound)
+
     def interval(self) -> str:
         return f"{self.low:z.2f} to {self.high:z.2f}"
 
@@ -67,6 +70,9 @@ class Finding:
     effect: Effect | None = None
     strength: float = 0.0
     caveat: str = ""
+
+    def below(self, level: float) -> bool:
+        return self.p_value is not None and self.p_value <= level
 
 
 def strength(deviance: float, dof: float) -> float:

@@ -1,0 +1,124 @@
+"""A claim as a regression problem: the features of X and Y, and what Z leaves of them."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from indep.data.bases import linear_terms, spline_terms
+from indep.data.dataset import Array, Column, Sample, joint_codes
+from indep.data.regression import Fit, demeaned, regress, whitener
+from indep.errors import TooLargeError
+
+MAX_EXPANDED_ROWS = 20_000_000
+MAX_INDICATORS = 20
+NEIGHBOURS, MAX_NEIGHBOURED_ROWS = 4, 50_000
+_EXACT = 1e-13  # a residual with less than this share of the variance is rounding
+
+
+class Side(NamedTuple):
+    """Where one side's features are among the targets: its values, and U shapes of its numbers."""
+
+    means: slice
+    bends: slice
+
+
+class Problem:
+    """A sample's complete rows, with each category as an indicator or, if given, as a stratum."""
+
+    def __init__(self, sample: Sample):
+        if sample.counts is not None and sample.rows > MAX_EXPANDED_ROWS:
+            raise TooLargeError(
+                f"with a continuous column the counts may add up to {MAX_EXPANDED_ROWS:,}, not "
+                f"{sample.rows:,}; declare it categorical, or group it into ranges"
+            )
+        self.sample = sample
+        self.numbers, self.strata = self._split(sample.given)
+        features: list[Array] = []
+        self.sides = []
+        for columns in (sample.x, sample.y):
+            numbers, codes = self._split(columns)
+            start = len(features)
+            features += numbers + _indicators(codes) or [np.zeros(sample.rows)]
+            middle = len(features)
+            features += (np.square(z) / (4 + np.square(z)) for z in numbers)
+            self.sides.append(Side(slice(start, middle), slice(middle, len(features))))
+        self.targets = np.column_stack(features).astype(float, copy=False)
+        self._floor = _EXACT * sample.rows * np.array([feature.var() for feature in features])
+
+    def _rows(self, values: Array) -> Array:
+        kept, counts = self.sample.kept(values), self.sample.counts
+        return kept if counts is None else np.repeat(kept, counts.astype(int))
+
+    def _split(self, columns: Sequence[Column]) -> tuple[list[Array], Array]:
+        """The continuous columns, standardized, and one code for the categorical ones."""
+        numbers = [_standardized(self._rows(c.values)) for c in columns if c.levels is None]
+        categorical = [column for column in columns if column.levels is not None]
+        codes = self._rows(joint_codes(categorical, len(self.sample.x[0].values))[0])
+        return numbers, (np.cumsum(np.bincount(codes) > 0) - 1)[codes]
+
+    def linear_fit(self) -> Fit:
+        return regress(self.targets, self.strata, linear_terms(self.numbers))
+
+    def spline_fit(self, rich: bool = False) -> Fit:
+        categorical = [c for c in self.sample.given if c.levels is not None and self.numbers]
+        groups = [group for c in categorical for group in _indicators(self._rows(c.values))]
+        spare = self.sample.rows - int(self.strata.max()) - 1
+        terms = spline_terms(self.numbers, groups, self._scores, spare, rich)
+        return regress(self.targets, self.strata, terms)
+
+    @cached_property
+    def _scores(self) -> list[Array]:
+        """The sum of the given numbers that best predicts X, and the same for Y."""
+        if len(self.numbers) < 3:  # two have their product, and a rich fit has their surface
+            return []
+        given = demeaned(np.column_stack(self.numbers), self.strata)
+        firsts = self.targets[:, [side.means.start for side in self.sides]]
+        slopes = np.linalg.lstsq(given.T @ given, given.T @ firsts)[0]
+        return [_standardized(score) for score in (np.column_stack(self.numbers) @ slopes).T]
+
+    @cached_property
+    def neighbours(self) -> tuple[Array, Array]:
+        """Some rows, and for each the others that are nearest in Z."""
+        from scipy.spatial import KDTree
+
+        size = self.sample.rows
+        rows = np.linspace(0, size - 1, min(size, MAX_NEIGHBOURED_ROWS)).astype(int)
+        # A little noise parts rows that are tied, which would all have the same neighbours.
+        points = np.column_stack([*map(np.arcsinh, self.numbers), 100.0 * self.strata])
+        points += 1e-6 * np.random.default_rng(0).random(points.shape)
+        tree = KDTree(points, balanced_tree=False)
+        near = tree.query(points[rows], min(NEIGHBOURS + 1, size), eps=len(self.numbers) // 4)[1]
+        return rows, np.asarray(near)[:, 1:]
+
+    def unexplained(self, fit: Fit, features: slice) -> Array:
+        """What is left of some features, as orthonormal columns."""
+        left = fit.residuals[:, features]
+        return left @ whitener(left.T @ left, self._floor[features])  # type: ignore[no-any-return]
+
+    def obstacle(self, fit: Fit) -> str:
+        """Why there is nothing to test, if so."""
+        if fit.dof < 2:
+            return "there are too few rows" + " for the columns given" * bool(self.sample.given)
+        left = [self.unexplained(fit, side.means) for side in self.sides]
+        for residuals, columns in zip(left, (self.sample.x, self.sample.y), strict=True):
+            if not residuals.size:
+                return self.sample.fixed(columns)
+        if np.square(left[0]).sum(axis=1) @ np.square(left[1]).sum(axis=1) < 1e-20:
+            return "the two sides never both vary at one value of the columns given"
+        return ""
+
+
+def _standardized(values: Array) -> Array:
+    """About the median, in units that outliers don't inflate."""
+    centred = values - np.median(values)
+    distances = np.abs(centred)
+    return centred / (1.5 * (np.median(distances) or distances.mean()) or 1)  # type: ignore[no-any-return]
+
+
+def _indicators(codes: Array) -> list[Array]:
+    """One for each of the commonest categories but the last. Rarer ones are pooled with it."""
+    counts = np.bincount(codes)
+    common = np.argsort(-counts, kind="stable")[: min(np.count_nonzero(counts) - 1, MAX_INDICATORS)]
+    return [codes == code for code in common]
