@@ -88,7 +88,7 @@ def implies(premises: Premises, claim: ClaimLike, positive: bool = False) -> Imp
     X ⊥ W | Z follows from the premises.
       1. X ⊥ Y | Z     premise
       2. X ⊥ W | Y, Z  premise
-      3. X ⊥ Y, W | Z  contraction, from 1, 2
+      3. X ⊥ W, Y | Z  contraction, from 1, 2
       4. X ⊥ W | Z     decomposition, from 3
     >>> implies("X _|_ Y | Z; X _|_ Z | Y", "X _|_ Y").holds
     False

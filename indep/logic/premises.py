@@ -15,7 +15,7 @@ Premises: TypeAlias = ClaimLike | Iterable[ClaimLike]
 
 
 def read_claims(claims: Premises, noun: str = "premises") -> list[Claim]:
-    """The distinct claims, in order. A listing is read from its start, and is not used up."""
+    """The claims, in order. A listing is read from its start, and is not used up."""
     found, names = [], 0
     for claim in _each(claims):
         found.append(claim)
@@ -24,7 +24,7 @@ def read_claims(claims: Premises, noun: str = "premises") -> list[Claim]:
             raise TooLargeError(
                 f"the {noun} are over the limit of {MAX_CLAIMS:,} claims or {MAX_NAMES:,} names"
             )
-    return list(dict.fromkeys(found))
+    return found
 
 
 def _each(claims: Premises) -> Iterator[Claim]:

@@ -70,7 +70,7 @@ class Step:
 
     @property
     def reason(self) -> str:
-        rule = "Shannon's inequalities" if self.identity else self.rule
+        rule: str = "Shannon's inequalities" if self.identity else self.rule
         rule += " and symmetry" * self.symmetry
         return f"{rule}, from {', '.join(map(str, self.sources))}" if self.sources else rule
 

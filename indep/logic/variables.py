@@ -32,7 +32,7 @@ class Variables:
         blocks: dict[object, list[Node]] = {}
         for name in [*relevant, *(name for name in places if name not in relevant)]:
             blocks.setdefault(tuple(places[name]), []).append(name)
-        self.names = {name: position for position, name in enumerate(places)}
+        self.names = tuple(places)
         self.blocks = list(blocks.values())
         if len(self.blocks) > MAX_NAMED:
             raise TooLargeError(f"the claims have over the limit of {MAX_NAMED:,} variables")
@@ -44,12 +44,7 @@ class Variables:
         return x, y, z
 
     def claim(self, triple: Triple) -> Claim:
-        x, y, z = map(self._named, triple)
-        return Claim.trusted((x, y, z))
-
-    def _named(self, mask: int) -> tuple[Node, ...]:
-        names = [name for k in members(mask) for name in self.blocks[k]]
-        return tuple(sorted(names, key=self.names.__getitem__))
+        return Claim(*({name for k in members(part) for name in self.blocks[k]} for part in triple))
 
 
 def _relevant(premises: Sequence[Claim], asked: Iterable[Node], places: Places) -> dict[Node, None]:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from indep.numeric import Factor
 
 MAX_AXES = 64  # past this, the constants are left out of the factor
-MAX_ROWS_SHOWN = 32
+MAX_ROWS_SHOWN = 72
 
 
 @dataclass(frozen=True, repr=False)
@@ -101,13 +101,12 @@ class Counterexample(Result):
 
     def __str__(self) -> str:
         lines = words.columns([[*map(words.name, self.variables), "P"], *self._cells()])
-        lines += self._cut()
+        lines += filter(None, [*self._cut(), self.table.recipe])
         if self.constants:
             verb = "is" if len(self.constants) == 1 else "are"
             lines.append(f"{words.names(self.constants, 8)} {verb} constant.")
         if self.graph and self.graph.edges:
             lines.append(f"Its graph is {self.graph.subgraph(list(self.variables))}.")
-        lines += filter(None, [self.table.recipe])
         return "\n".join([*lines, *map(self._contrast, self.broken)])
 
     def to_latex(self) -> str:

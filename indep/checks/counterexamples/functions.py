@@ -65,8 +65,10 @@ class Stock:
 
         def extend(depth: int, cells: int) -> bool:
             nonlocal tries
-            if cells > MAX_CELLS or depth == len(order):
-                return cells <= MAX_CELLS
+            if cells > MAX_CELLS:
+                return False
+            if depth == len(order):
+                return True
             options = list(range(len(self.columns)))
             for test in tests[depth]:
                 tries += 5 + len(options)
@@ -114,14 +116,14 @@ def linear(modulus: int, dimension: int) -> Stock:
     """Sums of independent fair digits."""
     points = list(product(range(modulus), repeat=dimension))
     sums = ([sum(map(int.__mul__, f, p)) % modulus for p in points] for f in points)
-    recipe = f"They are made of sums, modulo {modulus}, of {dimension} fair digits."
+    recipe = f"These are made of sums, modulo {modulus}, of {dimension} fair digits."
     if modulus == 2:
-        recipe = f"They are made of copies and parities of {dimension} fair bits."
-    return Stock(sums, recipe if dimension > 1 else "They are copies of one fair bit.")
+        recipe = f"These are made of copies and parities of {dimension} fair bits."
+    return Stock(sums, recipe if dimension > 1 else "These are copies of one fair bit.")
 
 
 @cache
 def arbitrary(outcomes: int) -> Stock:
     """All functions of a fair die."""
-    recipe = f"They are functions of {outcomes} equally likely outcomes."
+    recipe = f"These are functions of {outcomes} equally likely outcomes."
     return Stock(product((0, 1), repeat=outcomes), recipe)

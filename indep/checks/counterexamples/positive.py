@@ -34,7 +34,7 @@ def noisy_parity(premises: list[Triple], goal: Triple) -> Table | None:
         bits = first + sum(others)
         if breaks(bits, goal) and not any(breaks(bits, premise) for premise in premises):
             flips = [(first, RARE), *((first | other, FAIR) for other in others)]
-            return Table.of_flips(flips, "They are fair bits whose sum is odd one time in ten.")
+            return Table.of_flips(flips, "These are fair bits whose sum is odd one time in ten.")
     return None
 
 
@@ -44,9 +44,10 @@ def walk(premises: list[Triple], goal: Triple, size: int) -> Table | None:
     candidates = nearest_first(goal, size)
     walked = 0
     while walked < MAX_WALKED:
+        three = [3] * (walked > MAX_WALKED // 3)  # bits first, for a shorter table
         states: dict[int, int] = {}
         for k in candidates[:2] + random.sample(candidates[2:], len(candidates) - 2):
-            wanted = random.choice([2, 2, 2, 2, 2, 2, 3] + [1] * (len(states) > 1))
+            wanted = random.choice([2] * 6 + three + [1] * (len(states) > 1))
             if 1 < wanted <= MAX_WALK_CELLS / prod(states.values()):
                 states[k] = wanted
         variables = tuple(sorted(states))

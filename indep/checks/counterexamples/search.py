@@ -65,7 +65,9 @@ def combined(prover: Prover, goal: Triple, failing: dict[Triple, Table]) -> Tabl
 
 def _independent(goal: Triple) -> Table:
     flips = [(next(singletons(side)), FAIR) for side in goal[:2]]
-    return Table.of_flips(flips, "They are independent fair bits, so every independence holds.", ())
+    return Table.of_flips(
+        flips, "These are independent fair bits, so every independence holds.", ()
+    )
 
 
 def _fits_graph(table: Table, premises: list[Triple]) -> bool:

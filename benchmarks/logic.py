@@ -1,0 +1,92 @@
+"""Closure beside pgmpy. Run as `python -m benchmarks.logic`, also the share of random problems that
+are decided and the number of closed sets on four variables."""
+
+import time
+from collections import Counter
+from itertools import product
+from random import Random
+
+import indep
+from benchmarks.harness import job, race
+from indep import Claim
+
+
+def chain(size):
+    return indep.Graph([(f"x{k}", f"x{k + 1}") for k in range(1, size)])
+
+
+@job("closure", target=100)
+def closures():
+    from pgmpy.independencies import Independencies
+
+    for size in (5, 6):
+        premises = list(indep.independences(chain(size)))
+        theirs = Independencies(*([list(part) for part in claim.parts] for claim in premises))
+        yield race(
+            f"chain of {size}",
+            lambda premises=premises: list(indep.closure(premises, sets=True)),
+            {"pgmpy": theirs.closure},
+            same=lambda ours, other: (
+                set(ours) == {Claim(a.event1, a.event2, a.event3) for a in other.get_assertions()}
+            ),
+            note="every statement, sets included",
+        )
+
+
+def every_claim(names, sets):
+    """With `sets` False, only the claims about two single variables."""
+    claims = {}
+    for roles in product(range(4), repeat=len(names)):
+        x, y, given = ([n for n, r in zip(names, roles, strict=True) if r == k] for k in range(3))
+        if x and y and (sets or len(x + y) == 2):
+            claims.setdefault(Claim(x, y, given))
+    return list(claims)
+
+
+def closed_sets(names, positive):
+    """Every set closed under the axioms, each reached by adding a claim to a smaller one."""
+    claims = every_claim(names, sets=False)
+    found = {frozenset(): []}
+    for closed in (queue := list(found)):
+        for claim in (claim for claim in claims if claim not in closed):
+            premises = [*found[closed], claim]
+            if (larger := frozenset(indep.closure(premises, positive))) not in found:
+                found[larger] = premises
+                queue.append(larger)
+    return found
+
+
+def random_problems(size, sets, most, number, seed):
+    """Between 1 and `most` premises and a claim, all different, drawn uniformly."""
+    random = Random(seed)
+    claims = every_claim("ABCDEFGH"[:size], sets)
+    for _ in range(number):
+        *premises, claim = random.sample(claims, random.randint(1, most) + 1)
+        yield premises, claim
+
+
+def main(number=2000):
+    print("variables  premises          positive  proved  refuted  undecided  decided  slowest")
+    kinds = [(4, True, 5), (5, True, 8), (4, False, 8), (5, False, 20)]
+    for (size, sets, most), positive in product(kinds, (False, True)):
+        tally, slowest = Counter(), 0
+        for premises, claim in random_problems(size, sets, most, number, seed=2):
+            start = time.process_time()
+            tally[indep.implies(premises, claim, positive).holds] += 1
+            slowest = max(slowest, time.process_time() - start)
+        kind = f"1-{most} {'of sets' if sets else 'elementary'}"
+        print(
+            f"{size:<9}  {kind:16}  {positive!s:8}  {tally[True]:6}  {tally[False]:7}  "
+            f"{tally[None]:9}  {1 - tally[None] / number:7.2%}  {slowest:5.2f} s"
+        )
+    for size in (10, 14, 18):
+        start = time.process_time()
+        total = len(indep.closure(indep.independences(chain(size))))
+        print(f"chain of {size}: {total:,} statements in {time.process_time() - start:.3f} s")
+    for positive, published in ((False, 26_424), (True, 6_482)):
+        total = len(closed_sets("ABCD", positive))
+        print(f"closed sets on 4 variables, positive={positive}: {total:,} (known: {published:,})")
+
+
+if __name__ == "__main__":
+    main()
