@@ -15,7 +15,7 @@ _TOKEN = re.compile(
     r"(?:[^\S\n]|[\ufeff\u200b]|(?:#|//)[^\n]*)*+"
     r"(?:(?P<mark><->|<-(?!@)|->|--(?![@>-])|[→←↔])"
     r"|(?P<name>-?" + BARE + r")"
-    r"|(?P<quoted>" + QUOTED + r")"
+    rf"|(?P<quoted>{QUOTED}(?:\s*+\+\s*+{QUOTED})*+)"
     r"|(?P<sign>[\n;,{}\[\]=])"
     r"|(?P<end>\Z)"
     r"|(?P<other>[-<>@]+|[\s\S]))"
@@ -77,7 +77,7 @@ class _Parser:
         self.value, self.offset = match[kind], match.start(kind)
         self.kind = self.value if kind == "sign" else kind
         if kind == "quoted":
-            self.value = unquote(self.value)
+            self.value = "".join(map(unquote, re.findall(QUOTED, self.value)))  # "a" + "b"
         elif kind == "other":
             raise self.error(self.stray())
         return passed

@@ -20,16 +20,22 @@ def _weight(cell: str) -> float:
         return nan
 
 
-def looks_like(rows: list[Row]) -> bool:
-    """Whether numbers fill the table, unless they are the numbered nodes of an edge list."""
-    body = rows[1:]
-    if not body or any(isnan(_weight(cell)) for cell in body[0].cells[1:]):
-        return False
+def looks_like(rows: list[Row], *, surely: bool) -> bool:
+    """Whether numbers fill the table, and are not the numbered nodes of an edge list.
+
+    Only `surely` will do where nodes have names such as `cause` and `effect`.
+    """
+    header, *body = rows
     width = max(len(row.cells) for row in rows)
-    square = len(rows) - width in (0, 1) and any(
-        _weight(c) == 0 for c in body[-1].cells[-1:] or [""]
-    )
-    return square or width > 3 or not rows[0].cells[0]
+    cells = [cell for row in body[:20] for cell in row.cells[1:]]
+    if not cells or 2 * sum(isnan(_weight(cell)) for cell in cells) >= len(cells):
+        return False
+    if width == len(rows) and {row.cells[0] for row in body} == set(header.cells[-len(body) :]):
+        return True
+    square = len(rows) - width in (0, 1) and not _weight(body[-1].cell(width - 1))
+    if surely:
+        return square and {_weight(cell) for row in body for cell in row.cells} <= {0, 1}
+    return square or width > 3 or not header.cells[0]
 
 
 def parse(rows: list[Row]) -> Declarations:
@@ -37,9 +43,7 @@ def parse(rows: list[Row]) -> Declarations:
     columns, named = _named(rows)
     weights = {}
     for u, row in named.items():
-        if any(row.cells[len(columns) :]):
-            raise fault(row.line, f"this row has more than {words.count(len(columns), 'number')}")
-        for v, cell in zip(columns, row.cells, strict=False):
+        for v, cell in zip(columns, row.cells, strict=True):
             if (weight := _weight(cell)) and not (u == v and cell in ("-", "NA")):
                 if isnan(weight):
                     raise fault(row.line, f"{shown(cell)} is not a number")
@@ -59,29 +63,22 @@ def _named(rows: list[Row]) -> tuple[list[str], dict[str, Row]]:
     """The names of the columns, and each row under its name. Missing names count from 0."""
     header, *body = rows
     size, width = len(body), max(len(row.cells) for row in rows)
-    unnamed = header.cells[0] and not any(isnan(_weight(cell)) for cell in header.cells)
-    if unnamed and width == len(rows):
+    numbers = header.cells[0] and not any(isnan(_weight(cell)) for cell in header.cells)
+    if numbers and width == len(rows) == len(header.cells):
         names = [str(k) for k in range(width)]
         return names, dict(zip(names, _whole(rows, width), strict=True))
     # Above the names of the rows there is a corner cell or, from R's write.table, nothing.
-    if width - size not in (0, 1) or len(header.cells) < size:
-        cause = f"{words.count(size, 'row')} under {words.count(len(header.cells), 'column')}"
-        raise fault(header.line, f"an adjacency matrix is square, but this has {cause}")
     columns = header.cells[-size:]
+    if width - size not in (0, 1) or len(columns) < size or (width == size and not columns[0]):
+        cause = f"{words.count(size, 'row')} under {sum(map(bool, header.cells)):,} names"
+        raise fault(header.line, f"an adjacency matrix is square, but this one has {cause}")
     [(name, count)] = Counter(columns).most_common(1)
     if count > 1 or "" in columns:
-        raise fault(
-            header.line,
-            f"each column needs its own name, unlike {shown(name if count > 1 else '')}",
-        )
+        cause = f"two are called {shown(name)}" if count > 1 else "one has none"
+        raise fault(header.line, f"each column needs its own name, but {cause}")
     if width == size:
         return columns, dict(zip(columns, _whole(body, width), strict=True))
-    labels = [row.cells[0] for row in _whole(body, width)]
-    counted = any(labels == [str(k + first) for k in range(size)] for first in (0, 1))
-    if set(labels) != set(columns):
-        if not counted:
-            raise _mismatch(body, columns)
-        labels = columns
+    labels = _labels(_whole(body, width), columns)
     return columns, {u: Row(row.line, row.cells[1:]) for u, row in zip(labels, body, strict=True)}
 
 
@@ -92,13 +89,18 @@ def _whole(rows: list[Row], width: int) -> list[Row]:
     return rows
 
 
-def _mismatch(body: list[Row], columns: list[str]) -> Exception:
-    left = dict.fromkeys(columns)
-    for line, (label, *_) in body:
-        if label not in left:
-            twice = f"a second row is called {words.name(label)}"
-            return fault(
-                line, twice if label in columns else UnknownNameError.among(label, left, "column")
-            )
-        del left[label]
-    raise AssertionError
+def _labels(body: list[Row], columns: list[str]) -> list[str]:
+    """The column that each row stands for: by its name or, where rows are counted, its place."""
+    labels = [row.cells[0] for row in body]
+    counted = any(labels == [str(k + first) for k in range(len(body))] for first in (0, 1))
+    if counted and set(labels) != set(columns):
+        return columns
+    spelled = {name.casefold(): name for name in columns} | {name: name for name in columns}
+    found: dict[str, None] = {}
+    for row, label in zip(body, labels, strict=True):
+        if not (name := spelled.get(label) or spelled.get(label.casefold())):
+            raise fault(row.line, UnknownNameError.among(label, columns, "column"))
+        if name in found:
+            raise fault(row.line, f"a second row is called {words.name(name)}")
+        found[name] = None
+    return list(found)

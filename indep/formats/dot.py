@@ -25,9 +25,9 @@ _NODE_ATTRIBUTES = ("label", "pos", *LATENT_KEYS, *FLAGS)
 _KEPT = {*_NODE_ATTRIBUTES, *DOT_EDGE_ATTRIBUTES, "key"}
 _GUARD = "\ue000"  # before a name that Graphviz would take for one of its own: "" or "%1"
 _TOKEN = re.compile(
-    r"(?P<space>\s++|(?://|#).*+|/\*[\s\S]*?\*/)"
+    r"(?P<space>[\s\ufeff\u200b]++|(?://|#).*+|/\*[\s\S]*?\*/)"
     r"""|(?:(?P<quoted>"(?:[^"\\]++|\\[\s\S])*+"|'[^'\n]*+')"""
-    r"|(?P<name>-?[\d.]++(?![\w.])|(?:[\w.]|[^\0-\x7f])++))(?P<is_key>(?=\s*+=))?"
+    r"|(?P<name>-?[\d.]++(?![\w.])|(?:[\w.]|[^\0-\x7f\s\ufeff\u200b])++))(?P<is_key>(?=\s*+=))?"
     r"|(?P<mark>->|--)|(?P<backward><-)|(?P<sign>[][{};,=:+<])|(?P<other>.)"
 )
 _STANDARD_ERROR = threading.Lock()

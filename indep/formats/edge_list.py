@@ -1,7 +1,9 @@
 """A table with an edge to a row. Its header says which columns are the two ends."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
+from unicodedata import normalize
 
 from indep.core import words
 from indep.core.arrows import Declarations
@@ -57,7 +59,7 @@ def parse(rows: list[Row]) -> Declarations:
     else:
         ends, keys = _without_header(rows), []
     marks = _mark_column(rows, keys, ends)
-    found, lone = Declarations(), []
+    found, lone, declared = Declarations(), [], set()
     lines: dict[tuple[str, str], int] = {}
     for row in rows:
         if keys and row.cells == header.cells:
@@ -71,6 +73,7 @@ def parse(rows: list[Row]) -> Declarations:
             raise fault(row.line, "this edge starts at no node")
         if not v and mark in ("node", "latent"):
             found.nodes[u] = None
+            declared.add(u)
             found.latent += [u] if mark == "latent" else []
         elif not v or (v == "NA" and mark == "na"):  # ggdag gives a childless node such a row
             lone.append((row.line, u))
@@ -90,7 +93,23 @@ def parse(rows: list[Row]) -> Declarations:
         if node not in found.nodes:
             cause = "has no other end; for a node without edges, put node in a column `mark`"
             raise fault(line, f"the edge from {shown(node)} {cause}")
+    for alike in lookalikes(map(str, found.nodes)):
+        if not declared.issuperset(alike):
+            raise fault(
+                next(row.line for row in rows if alike[1] in row.cells),
+                f"{alike[0]!a} and {alike[1]!a} look like one node; spell them alike or, "
+                "if they are two, give each a row with node in a column `mark`",
+            )
     return found
+
+
+def lookalikes(names: Iterable[str]) -> list[list[str]]:
+    """Names that differ only as a retyped cell does. Short ones, such as x and X, are meant."""
+    groups: dict[str, list[str]] = {}
+    for name in names:
+        key = " ".join(normalize("NFKC", name).split()).rstrip(".")
+        groups.setdefault(key.casefold() if len(key) > 2 else key, []).append(name)
+    return [group for group in groups.values() if len(group) > 1]
 
 
 def _without_header(rows: list[Row]) -> tuple[int, int]:

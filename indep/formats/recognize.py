@@ -2,6 +2,7 @@
 
 import os
 import re
+from itertools import islice
 
 EXTENSIONS = {
     **dict.fromkeys((".dagitty", ".dag"), "arrows"),
@@ -31,7 +32,6 @@ _STARTS = {
     "modelstring": r"[\"']?\[",
     "old_dagitty": r"[^\n@\[{]*?[ \t]@-?[\d.]++,-?[\d.]++\s",
 }
-_ARROW_SIGNS = r"->|<-|--|[→←↔{\[]"
 
 
 def extension(name: str) -> str:
@@ -58,9 +58,12 @@ def format_of(text: str, name: str) -> str:
         if re.compile(_STARTS[found], re.IGNORECASE).match(text, start):
             # dagitty has a digraph of its own.
             return "arrows" if (found, named) == ("dot", "arrows") else found
-    if named:
-        return named
-    header = re.compile(r'(?i)"?(?:from|source)"?[,;\t|]"?(?:to|target|mark)\b').match(text, start)
-    several = re.compile(r"(?m)^[^\s,;]*+[,;\t ]++[^\s,;]").finditer(text, start)
-    rows = next(several, None) and next(several, None)
-    return "spreadsheet" if header or (rows and not re.search(_ARROW_SIGNS, text)) else "arrows"
+    return named or ("spreadsheet" if _is_table(text, start) else "arrows")
+
+
+def _is_table(text: str, start: int) -> bool:
+    """By the header of an edge list, or by two rows of several cells and no sign of arrow text."""
+    if re.compile(r'(?i)"?(?:from|source)"?[,;\t|]"?(?:to|target)\b').match(text, start):
+        return True
+    rows = re.compile(r'(?m)^(?:"[^"\n]*+"|[^\s,;"]*+)[,;\t ]++[^\s,;]').finditer(text, start)
+    return len(list(islice(rows, 2))) == 2 and not re.search(r"->|<-|--|[→←↔{\[]", text)

@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
@@ -21,7 +22,7 @@ _FORMULA = re.compile(r"'*+(?![-+][\d.]+\Z)[-+=@]")
 
 def parse(text: str) -> Declarations:
     rows = _table(text)
-    if not edge_list.columns(rows[0].cells) and adjacency.looks_like(rows):
+    if adjacency.looks_like(rows, surely=bool(edge_list.columns(rows[0].cells))):
         return adjacency.parse(rows)
     return edge_list.parse(rows)
 
@@ -43,10 +44,9 @@ def _delimiter(text: str) -> str:
     """The one that gives a header or, failing that, splits the most of the first rows alike."""
 
     def fit(delimiter: str) -> tuple[bool, int]:
-        try:
-            rows = [row.cells for row in islice(_rows(text, delimiter), 50)]
-        except IndepError:
-            return False, 0
+        rows: list[list[str]] = []
+        with suppress(IndepError):
+            rows += (row.cells for row in islice(_rows(text, delimiter), 50))
         widths = Counter(len(cells) for cells in rows if len(cells) > 1)
         headed = any(map(edge_list.columns, rows))
         return headed, max(widths.values(), default=0) * (1 if delimiter == " " else 2)
@@ -75,10 +75,11 @@ def compose(graph: Graph, *, delimiter: str = ",") -> str:
     """An edge list. The column `mark` is left out where every row is an arrow."""
     names = {node: _cell(str(node)) for node in graph.nodes}
     joined = {node for u, _, v in graph.edges for node in (u, v)}
+    twins = {name for alike in edge_list.lookalikes(map(str, graph.nodes)) for name in alike}
     rows = [
         [names[node], "", "latent" if node in graph.latent else "node"]
         for node in graph.nodes
-        if node in graph.latent or node not in joined
+        if node in graph.latent or node not in joined or str(node) in twins
     ]
     rows += [[names[u], names[v], edge_list.WORDS[mark]] for u, mark, v in graph.edges]
     width = 2 if all(row[2] == "directed" for row in rows) else 3

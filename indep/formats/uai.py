@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 MAX_UNLISTED_STATES = 1_000_000
 
-_NAMES = re.compile(r"^# name and states of (\d{1,9}): (.*)", re.MULTILINE)
+_NAMES = re.compile(r"#\s++name\sand\sstates\sof\s(\d{1,9}):(.*)")
 _AGRUM_SCOPE = re.compile(r"\d   # ")
 
 

@@ -13,9 +13,7 @@ from indep.errors import IndepError
 @command(
     "files and figures",
     GRAPH,
-    argument(
-        "target", metavar="FILE", help="the file to write, or an extension such as .dot to print"
-    ),
+    argument("file", metavar="FILE", help="the file to write"),
     example="indep convert asia asia.dagitty",
     figure=False,
 )
@@ -26,30 +24,16 @@ def convert(args: Namespace) -> object:
     and a model with its numbers to .bif and .uai. Add .gz to pack the file.
     """
     from indep.formats.recognize import extension
-    from indep.formats.writing import GRAPH_WRITERS, MODEL_WRITERS, compose
+    from indep.formats.writing import MODEL_WRITERS
 
-    to_print = args.target in GRAPH_WRITERS | MODEL_WRITERS
-    suffix = args.target if to_print else extension(args.target)
-    thing = (load_model if suffix in MODEL_WRITERS else load_graph)(args.graph)
-    if to_print:
-        text = compose(thing, suffix)
-        return Output(text.removesuffix("\n"), {"text": text})
-    if suffix not in MODEL_WRITERS:
-        _spare_the_numbers(args.graph, args.target)
-    indep.write(thing, args.target)
-    graph = indep.Graph(thing)
-    what = "model" if suffix in MODEL_WRITERS else "graph"
-    size = f"{words.count(len(graph.nodes), 'node')}, {words.count(len(graph.edges), 'edge')}"
-    facts = {
-        "file": args.target,
-        "wrote": what,
-        "nodes": len(graph.nodes),
-        "edges": len(graph.edges),
-    }
-    return Output(f"Wrote the {what} to {words.printable(args.target)}: {size}.", facts)
-
-
-def _spare_the_numbers(source: str, target: str) -> None:
-    """A `.txt` file may hold a model, which its own graph must not replace."""
-    if os.path.exists(source) and os.path.exists(target) and os.path.samefile(source, target):
-        raise IndepError(f"{target} is the file that was read; give another name")
+    paths = args.graph, args.file
+    if all(map(os.path.exists, paths)) and os.path.samefile(*paths):  # it may hold more than we do
+        raise IndepError(f"{args.file} is the file to read; give the new one another name")
+    what = "model" if extension(args.file) in MODEL_WRITERS else "graph"
+    thing = (load_model if what == "model" else load_graph)(args.graph)
+    indep.write(thing, args.file)
+    graph = getattr(thing, "graph", thing)
+    nodes, edges = len(graph.nodes), len(graph.edges)
+    size = f"{words.count(nodes, 'node')}, {words.count(edges, 'edge')}"
+    facts = {"file": args.file, "wrote": what, "nodes": nodes, "edges": edges}
+    return Output(f"Wrote the {what} to {words.printable(args.file)}: {size}.", facts)
