@@ -20,7 +20,7 @@ Status = Literal["contradicted", "inconclusive", "consistent", "untestable"]
 STATUSES: tuple[Status, ...] = get_args(Status)
 
 _SIGHT = {
-    COVARIANCE: "sees a trend or a U shape in the means, not every dependence",
+    COVARIANCE: "sees a trend or a U shape, not every dependence",
     CORRELATION: "sees only a linear dependence, and assumes a linear model",
 }
 
@@ -81,22 +81,22 @@ class DataVerdict(Verdict):
             return f"Any effect is below the tolerance of {self.tolerance:g}."
         return f"The effect could be as large as {self.effect.bound:.2f}."
 
+    def evidence_rows(self) -> list[tuple[str, str]]:
+        """The effect, the p-value and the test, in words. Empty if there was no test."""
+        if self.effect is None:
+            return []
+        adjusted = f", adjusted {p_text(self.adjusted_p)}" * (self.adjusted_p != self.p_value)
+        return [
+            ("effect", f"{self.effect}" + (f" for {self.part.text(8)}" if self.part else "")),
+            ("p", p_text(self.p_value) + adjusted),
+            ("test", self.test if self.status == "contradicted" else _with_sight(self.test)),
+        ]
+
     def __str__(self) -> str:
-        table = []
-        if self.effect is not None:
-            adjusted = f", adjusted {p_text(self.adjusted_p)}" * (self.adjusted_p != self.p_value)
-            sight = "" if self.holds is False else _SIGHT.get(self.test, "")
-            table += [
-                ("effect", f"{self.effect}" + (f" for {self.part.text(8)}" if self.part else "")),
-                ("p", p_text(self.p_value) + adjusted),
-                ("test", self.test + f", which {sight}" * bool(sight)),
-            ]
         dropped = f", after dropping {self.dropped:,} with missing values" * bool(self.dropped)
-        table.append(("rows", f"{self.rows:,}{_counted(self.count_column)}{dropped}"))
-        table += _type_rows(self.types)
-        return "\n".join(
-            [f"{self.headline()} {self.explanation()}".rstrip(), *words.columns(table)]
-        )
+        rows = ("rows", f"{self.rows:,}{_counted(self.count_column)}{dropped}")
+        table = words.columns([*self.evidence_rows(), rows, *_type_rows(self.types)])
+        return "\n".join([f"{self.headline()} {self.explanation()}".rstrip(), *table])
 
     def figures(self) -> dict[str, Any]:
         """The facts that fit in one row of a table."""
@@ -185,12 +185,12 @@ class DataReport(Report):
         return [table, [f"{v.claim.text(6)}: {v.caveat}." for v in shown if v.caveat]]
 
     def method(self) -> list[str]:
-        tests = dict.fromkeys(v.test for v in self.verdicts if v.effect)
+        tests = dict.fromkeys(v.test.partition(" (")[0] for v in self.verdicts if v.effect)
         dropped = max((verdict.dropped for verdict in self.verdicts), default=0)
         missing = f"; up to {dropped:,} dropped from a claim for missing values" * bool(dropped)
         table = [("rows", f"{self.rows:,}{_counted(self.count_column)}{missing}")]
         table += _type_rows(self.types)
-        table += [("test", t + (f", which {_SIGHT[t]}" if t in _SIGHT else "")) for t in tests]
+        table += [("test", _with_sight(test)) for test in tests]
         if tests:
             table.append(("contradicted", f"p ≤ {self.alpha:g} after Holm's correction"))
             table.append(
@@ -216,6 +216,10 @@ class DataReport(Report):
 
 def p_text(p: float | None) -> str:
     return "" if p is None else "< 1e-300" if p < 1e-300 else f"{p:.2g}"
+
+
+def _with_sight(test: str) -> str:
+    return f"{test}, which {_SIGHT[test]}" if test in _SIGHT else test
 
 
 def _row(v: DataVerdict) -> tuple[str, ...]:
