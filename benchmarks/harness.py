@@ -53,10 +53,13 @@ class Race:
 
 
 def timed(work):
-    gc.collect()
-    start = time.perf_counter()
-    answer = work()
-    return time.perf_counter() - start, answer
+    """Seconds for one call, and its answer. Quick work is repeated for 20 ms."""
+    gc.freeze()  # or collections would walk the other libraries' graphs
+    calls, start = 0, time.perf_counter()
+    while not calls or time.perf_counter() - start < 0.02:
+        answer = work()
+        calls += 1
+    return (time.perf_counter() - start) / calls, answer
 
 
 def peak_memory(work):
