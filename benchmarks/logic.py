@@ -15,6 +15,13 @@ def chain(size):
     return indep.Graph([(f"x{k}", f"x{k + 1}") for k in range(1, size)])
 
 
+def agree(graph, ours, theirs):
+    """Our statements must be just the graph's separations. pgmpy must have them, among others."""
+    true = {claim for claim in every_claim(graph.nodes, sets=True) if indep.check(graph, claim)}
+    listed = {Claim(each.event1, each.event2, each.event3) for each in theirs.get_assertions()}
+    return set(ours) == true <= listed
+
+
 @job("closure", target=100)
 def closures():
     from pgmpy.independencies import Independencies
@@ -26,10 +33,8 @@ def closures():
             f"chain of {size}",
             lambda premises=premises: list(indep.closure(premises, sets=True)),
             {"pgmpy": theirs.closure},
-            same=lambda ours, other: (
-                set(ours) == {Claim(a.event1, a.event2, a.event3) for a in other.get_assertions()}
-            ),
-            note="every statement, sets included",
+            same=lambda ours, other, size=size: agree(chain(size), ours, other),
+            note="(it also lists false statements)",
         )
 
 

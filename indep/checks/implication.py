@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from indep.core import words
-from indep.core.claim import Claim, ClaimLike, as_claim
+from indep.core.claim import Claim, ClaimLike, Parts, as_claim
 from indep.core.graph import Graph
 from indep.core.progress import track
 from indep.core.results import Report, Verdict
@@ -122,9 +122,10 @@ def check_markov_claims(
     shared = _Inquiry(known, goals, positive)
 
     def verdict(goal: Claim) -> Implication:
-        if shared.theory.prover.complete and (found := shared.verdict(goal)).holds is not None:
-            return found
-        return _Inquiry(known, [goal], positive).verdict(goal)  # fewer variables bear on one goal
+        found = shared.verdict(goal) if shared.theory.prover.complete else None
+        if found is None or (found.holds is None and shared.size > shannon.MAX_VARIABLES):
+            return _Inquiry(known, [goal], positive).verdict(goal)  # fewer variables bear on one
+        return found
 
     verdicts = tuple(map(verdict, track(goals, "claims", len(goals))))
     note = "Here a claim holds if it follows from the premises"
@@ -146,8 +147,9 @@ class _Inquiry:
         assumed = [~goal for goal in goals if goal.negated]
         asked = [*self.denied, *(goal.independence for goal in goals)]
         self.theory = Theory([*self.facts, *assumed], asked, self.positive)
+        self.size = self.theory.variables.size
         self.mentioned = {name for claim in premises for name in claim.variables}
-        self._settled: dict[Claim, Proof | Table | None] = {}
+        self._settled: dict[Parts, Proof | Table | None] = {}
 
     def verdict(self, goal: Claim) -> Implication:
         def answer(holds: bool | None, **reason: Any) -> Implication:
@@ -171,9 +173,9 @@ class _Inquiry:
 
     def _settle(self, claim: Claim) -> "Proof | Table | None":
         """The quick searches come first."""
-        if claim not in self._settled:
-            self._settled[claim] = self.theory.by_axioms(claim) or self._beyond_axioms(claim)
-        return self._settled[claim]
+        if (key := claim.parts) not in self._settled:  # a proof ends on the claim as it is written
+            self._settled[key] = self.theory.by_axioms(claim) or self._beyond_axioms(claim)
+        return self._settled[key]
 
     def _beyond_axioms(self, claim: Claim) -> "Proof | Table | None":
         from indep.checks.counterexamples import search
@@ -183,7 +185,7 @@ class _Inquiry:
             return table
         if not prover.complete:
             raise TooLargeError(
-                f"{prover.size:,} variables bear on {claim.text(12)}, over the limit of "
+                f"{self.size:,} variables bear on {claim.text(12)}, over the limit of "
                 f"{MAX_VARIABLES}, and it has no short proof or small counterexample"
             )
         return self.theory.by_shannon(claim) or search.contrived(prover, triple)
@@ -215,7 +217,7 @@ class _Inquiry:
         tried = (
             "The axioms and Shannon's inequalities gave no proof, and no counterexample was found."
         )
-        if self.theory.prover.size > shannon.MAX_VARIABLES:
+        if self.size > shannon.MAX_VARIABLES:
             tried = (
                 "The axioms do not derive it, and no counterexample was found. Shannon's "
                 f"inequalities are tried only up to {shannon.MAX_VARIABLES} variables."

@@ -203,6 +203,13 @@ def test_irrelevant_variables_are_set_aside():
     assert len(checked(independences(chain(200)), "x196 _|_ x200 | x198").proof) <= 6
 
 
+@pytest.mark.parametrize(("others", "axes"), [(61, 64), (62, 3)])
+def test_constants_are_in_the_factor_while_they_fit(others, axes):
+    factor = checked([Claim("X", ["Y", *range(others)])], "X _|_ Y | Z").counterexample
+    assert factor.values.ndim == axes
+    assert indep.check(factor, "X _|_ Y").holds and not indep.check(factor, "X _|_ Y | Z").holds
+
+
 def test_variables_that_stand_together_count_as_one():
     a, b, c, d = ([f"{letter}{k}" for k in range(30)] for letter in "abcd")
     premises = [Claim(a, b, c), Claim(a, c, d), Claim(a, d, b)]

@@ -105,7 +105,7 @@ def _bits_along(trail: tuple[Edge, ...], positive: bool) -> Table:
     flips += [(below(node), RARE) for node in set(caused) if positive]
     rule = "is the xor of its parents" if len(caused) > len(set(caused)) else "copies its parent"
     recipe = (
-        "Each ↔ is a hidden fair bit, and a parent of both its ends. " * bool(hidden)
+        "Each <-> is a hidden fair bit, and a parent of both its ends. " * bool(hidden)
         + f"A variable with no parent is a fair bit. Any other {rule}"
         + ", but is flipped one time in ten" * positive
     )
