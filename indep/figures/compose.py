@@ -131,11 +131,6 @@ class Composition:
             if self._shows(edge):
                 middle, _ = geometry.along(self.stage.curve(edge), 0.5)
                 marks += self.space.place(inset, Outline(Box.at(middle, 0, 0)))
-        for region in self.scene.regions:
-            centres = [self.outlines[n].box.centre for n in region.nodes if n in self.outlines]
-            if region.label and centres:
-                middle = Outline(Box.at(sum(centres) / len(centres), 0, 0))
-                marks += self.space.place(note(region.label, "symbol", "word"), middle)
         return marks
 
     def _region(self, k: int) -> list[Patch]:
@@ -144,6 +139,8 @@ class Composition:
         members = {node: self.outlines[node] for node in region.nodes if node in self.outlines}
         if not members:
             return []
+        if region.style == "reached":
+            return [_patch(list(members.values()), 7, region)]
         pad = 11 if region.style.endswith("side") else 6 + 4 * self._depth(k)
         whole = _patch(list(members.values()), pad, region)
         strangers = [outline for node, outline in self.outlines.items() if node not in members]

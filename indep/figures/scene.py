@@ -37,7 +37,6 @@ class Region(NamedTuple):
 
     nodes: Sequence[Node]
     style: str
-    label: str = ""
 
 
 class Roll(NamedTuple):
@@ -131,8 +130,8 @@ def listed(graph: Graph, nodes: Sequence[Node], limit: int = 5) -> str:
     return f"{listed(graph, nodes[:limit], limit)} and {len(nodes) - limit:,} more"
 
 
-def stated(graph: Graph, claim: Claim) -> str:
-    x, y, given = (listed(graph, part) for part in claim.parts)
+def stated(graph: Graph, claim: Claim, limit: int = 5) -> str:
+    x, y, given = (listed(graph, part, limit) for part in claim.parts)
     return f"{'not ' * claim.negated}{x} ⊥ {y}{' | ' * bool(given)}{given}"
 
 

@@ -43,7 +43,6 @@ STYLES: dict[str, dict[str, Any]] = {
     "asked": {"width": 3.2},
     "given": {"fill": "shade"},
     "latent": {"dash": "dashed"},
-    "reached": {"fill": "glow"},
     "fixed": {"fill": "ink"},
     "factor": {"fill": "ink"},
     "faded": {"line": "faint", "text": "faint"},
@@ -63,6 +62,7 @@ STYLES: dict[str, dict[str, Any]] = {
     "stop": {"line": "alarm", "width": 2.6},
     "leader": {"line": "faint", "width": 0.8},
     # Areas.
+    "reached": {"fill": "glow"},
     "near side": {"fill": "cool"},
     "far side": {"fill": "warm"},
     **{f"clique {k}": {"fill": hue, "opacity": 0.25} for k, hue in enumerate(HUES)},
@@ -81,6 +81,7 @@ STYLES: dict[str, dict[str, Any]] = {
     "bar": {"fill": "accent"},
     "track": {"fill": "mist"},
     "pixel": {"fill": "ink", "line": "ink", "width": 0.5},
+    "estimate": {"fill": "paper"},
     "bound": {"line": "ink", "width": 1.4},
     "failing": {"line": "alarm", "fill": "alarm"},
 }

@@ -4,18 +4,22 @@ It sees only boxes of fixed size, so the result does not depend on the installed
 """
 
 import cmath
+import math
 from collections.abc import Mapping, Sequence
+from itertools import combinations
+from statistics import fmean
 
 import graphviz
 
 from indep.core.graph import Edge, Graph, Node
 from indep.figures import embedded
-from indep.figures.geometry import Box, Curve, Outline, Point, number
+from indep.figures.geometry import Box, Curve, Outline, Point, lines_cross, number
 from indep.figures.layout import lattice
 from indep.figures.layout.nodes import RADIUS, plates_of
 
 HALF_STEP = 54
 RANK_GAP = 42
+STARTS = 6  # of neato, to find a drawing with few crossings
 QUICK_ABOVE = 150  # edges; past this, dot's best effort takes minutes on dense graphs
 
 Splines = dict[tuple[Node, Node], Curve]
@@ -117,26 +121,53 @@ def _add_plates(source: graphviz.Digraph, graph: Graph, nodes: Sequence[Node], d
 
 def sprung(graph: Graph, pulls: Sequence[Edge], pinned: Mapping[Node, Point]) -> dict[Node, Point]:
     """Positions in which an edge has about unit length, around those that are `pinned`."""
+    pairs = [(u, v) for u, _, v in (*graph.edges, *pulls)]
+    best, fewest = {}, math.inf
+    for seed in range(1, 1 + (STARTS if len(pairs) <= 60 else 1)):
+        found = _neato(graph, pairs, pinned, seed)
+        lines = [(found[u], found[v]) for u, v in pairs[:60]]
+        if (crossings := sum(lines_cross(*e, *f) for e, f in combinations(lines, 2))) < fewest:
+            best, fewest = found, crossings
+        if not fewest:
+            break
+    if not pinned:
+        return _aligned(_levelled(best, pairs))
+    anchor = next(iter(pinned))
+    return {node: pinned.get(node, at + pinned[anchor] - best[anchor]) for node, at in best.items()}
+
+
+def _neato(
+    graph: Graph, pairs: Sequence[tuple[Node, Node]], pinned: Mapping[Node, Point], seed: int
+) -> dict[Node, Point]:
     index = graph.wiring.number
-    source = graphviz.Graph(
-        graph_attr={"splines": "false", "start": "1", "notranslate": "true", "epsilon": "0.00001"},
-        node_attr={"label": "", "shape": "point"},
-    )
-    if len(graph.nodes) > 200:
+    source = graphviz.Graph(node_attr={"label": "", "shape": "point"})
+    source.attr(splines="false", start=str(seed), notranslate="true", epsilon="0.00001")
+    if len(index) > 200:
         source.attr(mode="sgd", epsilon="0.01")
+    if not pinned:
+        source.attr(pack="30")
     for node, k in index.items():
         at = pinned.get(node)
         source.node(str(k), pos=None if at is None else f"{at.real:f},{-at.imag:f}!")
-    pairs = [(u, v) for u, _, v in (*graph.edges, *pulls)]
     source.edges((str(index[u]), str(index[v])) for u, v in pairs)
-    if not pinned:
-        source.attr(pack="30", packmode="array_c1" if len(index) < 3 else "graph")
     result = embedded.lay_out(source.source, "neato")
-    found = {node: _point(result.get_node(k).attr["pos"]) / 72 for node, k in index.items()}
-    if pinned:
-        anchor = next(iter(pinned))
-        return {n: pinned.get(n, at + pinned[anchor] - found[anchor]) for n, at in found.items()}
-    return _levelled(found, pairs)
+    return {node: _point(result.get_node(k).attr["pos"]) / 72 for node, k in index.items()}
+
+
+def _aligned(at: dict[Node, Point]) -> dict[Node, Point]:
+    """Nodes that are nearly in a row or a column, exactly so."""
+
+    def snapped(values: list[float]) -> list[float]:
+        groups: list[list[float]] = []
+        for value in sorted(values):
+            if not groups or value - groups[-1][0] > 0.24:
+                groups.append([])
+            groups[-1].append(value)
+        means = {value: round(fmean(group), 2) for group in groups for value in group}
+        return [means[value] for value in values]
+
+    xs, ys = snapped([p.real for p in at.values()]), snapped([p.imag for p in at.values()])
+    return dict(zip(at, map(complex, xs, ys), strict=True))
 
 
 def _levelled(at: dict[Node, Point], pairs: Sequence[tuple[Node, Node]]) -> dict[Node, Point]:

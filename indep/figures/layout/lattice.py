@@ -20,8 +20,8 @@ class Lattice:
         step: float,
         gap: float,
     ):
-        # Boxes differ in width, so they need finer steps than equal circles do.
-        self.parts = 1 if all(outline.is_circle for outline in outlines) else 2
+        # Long boxes differ in width, so they need finer steps than equal circles do.
+        self.parts = 1 if max(outline.box.width for outline in outlines) < 80 else 2
         step /= self.parts
         self.heights = [centre.imag for centre in centres]
         self.start = [round(centre.real / step) for centre in centres]

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from indep.core import words
 from indep.figures import focus
-from indep.figures.scene import Roll, Scene, Story, listed, mentioning
+from indep.figures.scene import Region, Roll, Scene, Story, listed, mentioning
 from indep.figures.stories.separation import asked, posed
 from indep.figures.stories.telling import tell
 from indep.structure.bayes_ball import BayesBall, Move, Reach, bayes_ball
@@ -14,9 +14,10 @@ MOST_MOVES_IF_LARGE = 20
 
 
 def rolled(run: BayesBall, move: Move, label: str = "") -> Roll:
-    observed = run.question.is_given(move.target)
-    then = "stop" if move.stop else "bounce" if observed else ""
-    return Roll(move.source, move.mark, move.target, label, then)  # type: ignore[arg-type]
+    roll = Roll(move.source, move.mark, move.target, label)
+    if move.stop:
+        return roll._replace(then="stop")
+    return roll._replace(then="bounce") if run.question.is_given(move.target) else roll
 
 
 def _reach_caption(reach: Reach) -> str:
@@ -52,7 +53,7 @@ def _run(run: BayesBall) -> Story:
 def _reach(reach: Reach) -> Story:
     question = reach.question
     scene = posed(question, f"Reachable from {asked(question)}", _reach_caption(reach))
-    scene.mark(reach.reachable, "reached")
+    scene.regions = [Region([node], "reached") for node in question.graph.ordered(reach.reachable)]
     scene.mark(reach.separated, "faded")
     x, _, given = question.sets
     # The order of the ball's visits puts the nearest first, and keeps what is shown connected.

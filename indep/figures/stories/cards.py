@@ -2,7 +2,7 @@
 
 from indep.core.claim import Claim
 from indep.core.graph import Graph
-from indep.figures.scene import Scene, Story, stated
+from indep.figures.scene import Roll, Scene, Story, stated
 from indep.figures.stories.ball import rolled
 from indep.figures.stories.separation import posed, verdict_scene
 from indep.structure.bayes_ball import bayes_ball
@@ -64,6 +64,8 @@ def ball_rules() -> list[Scene]:
             scene.caption = f"it {verb} to the {' and '.join(ways)}" if ways else "it stops"
             rolls = (rolled(run, move) for move in run.moves)
             scene.rolls = [roll if roll.target == "Z" else roll._replace(then="") for roll in rolls]
+            if onward & (graph.parents("Z") if origin == "parent" else graph.children("Z")):
+                scene.rolls = [*scene.rolls, Roll("Z", "--", start)]  # the run omits the way home
             scenes.append(scene)
     return scenes
 

@@ -10,7 +10,7 @@ from indep.figures.marks import Align, Mark, Shape, Stroke, Text
 from indep.figures.scene import Chart, Story
 
 ROW = 14
-BAR = 70
+BAR = 60
 IMAGE = 220
 MAX_PIXELS = 128 * 128
 
@@ -34,33 +34,32 @@ def table(
         align: Align = "left" if k < keys else "right"
         x = left if k < keys else left + width
         for row, cell in enumerate(column):
-            look = ("cell", "aside") if k < keys or row == 0 else ("cell",)
+            look = ("cell", "aside") if row == 0 or k < keys < len(header) else ("cell",)
             marks += [Text(complex(x, ROW * row + 3 * bool(row)), cell, look, align)] * bool(cell)
         left += width + 9
     right = left - 9
     for y in (-ROW / 2 - 1.5, ROW / 2 + 1.5, ROW * (len(rows) + 0.5) + 4):
         marks.append(Stroke((complex(-2, y), complex(right + 2, y)), ("rule",)))
-    return [*marks, Text(complex(right / 2, -ROW - 4), heading, ("cell", "note"))]
+    return marks + [Text(complex(right / 2, -ROW - 4), heading, ("cell", "note"))] * bool(heading)
 
 
-def bars(rows: Sequence[tuple[str, float]]) -> list[Mark]:
+def bars(rows: Sequence[tuple[str, float]], footnote: str = "", digits: int = 2) -> list[Mark]:
     """A bar for each probability, on a track that stands for 1."""
     marks: list[Mark] = []
     for k, (phrase, share) in enumerate(rows):
         y = (ROW + 1) * k
-        marks += [
-            Text(complex(-5, y), phrase, ("cell",), "right"),
-            rectangle(0, y - 5, BAR, 10, "track"),
-        ]
-        marks += [rectangle(0, y - 5, BAR * share, 10, "bar")] * (BAR * share > 0.3)
-        marks.append(Text(complex(BAR + 5, y), probability(share), ("cell",), "left"))
-    return marks
+        marks.append(Text(complex(-5, y), phrase, ("cell",), "right"))
+        marks.append(rectangle(0, y - 5, BAR, 10, "track"))
+        marks += [rectangle(0, y - 5, BAR * float(share), 10, "bar")] * bool(BAR * share > 0.3)
+        marks.append(Text(complex(BAR + 5, y), probability(share, digits), ("cell",), "left"))
+    last = Text(complex(0, (ROW + 1) * len(rows)), footnote, ("cell", "aside"), "left")
+    return marks + [last] * bool(footnote)
 
 
-def probability(value: float) -> str:
-    """Two decimals, or more where two would pass for 0 or 1."""
-    for digits in range(2, 6):
-        if value in (0, 1) or round(value, digits) not in (0, 1):
+def probability(value: float, least: int) -> str:
+    """With the `least` decimals, or more where those would pass for 0 or 1."""
+    for digits in range(least, 6):
+        if min(value, 1 - value) < 1e-12 or round(value, digits) not in (0, 1):
             return f"{value:.{digits}f}"
     return f"{value:.0e}" if value < 0.5 else "≈ 1"
 

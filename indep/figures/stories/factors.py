@@ -26,14 +26,14 @@ def _cliques(found: Cliques) -> Story:
     largest = set(sorted(found.cliques, key=len, reverse=True)[:MOST_CLIQUES])
     shown = [clique for clique in found.cliques if clique in largest]
     title = words.count(len(found), "maximal clique") + " of the moral graph" * (moral is not graph)
-    caption = "  ".join(f"{{{listed(graph, clique, 6)}}}".replace(" ", "\xa0") for clique in shown)
+    caption = ", ".join(f"{{{listed(graph, clique, 6)}}}".replace(" ", "\xa0") for clique in shown)
     if rest := len(found) - len(shown):
         caption += f" and {rest:,} more, none of them larger"
-    scene = Scene(moral, title, caption.replace("  ", " "))
+    scene = Scene(moral, title, caption)
     scene.regions = [Region(clique, f"clique {k % len(HUES)}") for k, clique in enumerate(shown)]
     added = (e for e in moral.edges if e[2] not in graph.neighbors([e[0]]))
     scene.edge_looks = dict.fromkeys(added, ("added",))
-    return Story([scene])
+    return Story([scene], stage=graph)
 
 
 def factor_story(graph: Graph, scopes: Sequence[Sequence[Node]], directed: bool) -> Story:

@@ -2,13 +2,13 @@
 
 from itertools import islice
 
-from indep.core.claim import Claim, resolve
-from indep.core.graph import Graph, GraphLike, Node, as_graph
+from indep.core.claim import Claim
+from indep.core.graph import Graph, GraphLike, Node, Nodes, as_graph
 from indep.core.results import Report
 from indep.errors import IndepError
 from indep.figures import lettering
 from indep.figures.scene import Chart, Region, Scene, Story, stated
-from indep.figures.stories.separation import posed, sides
+from indep.figures.stories.separation import posed
 from indep.figures.stories.telling import first_few, shared_if_small, tell
 from indep.structure.question import Question
 from indep.structure.statements import Independences, independences
@@ -48,36 +48,43 @@ def _report(report: Report) -> Story:
     return Story(panels, summary, more, stage=stage)
 
 
-def markov_properties(g: GraphLike, node: Node = None) -> Story:
+def _widened(graph: Graph, claim: Claim) -> Claim:
+    """The claim with each side as large as separation allows."""
+    _, y, given = map(list, claim.parts)
+
+    def apart_from(nodes: list[Node]) -> list[Node]:
+        joined = graph.kernel.reachable(nodes, given).union(nodes, given)
+        return [node for node in graph.nodes if node not in joined]
+
+    x = apart_from(y)
+    return Claim(x, apart_from(x), given)
+
+
+def markov_properties(g: GraphLike, about: Nodes | None = None) -> Story:
     """The pairwise, local and global Markov properties side by side, to `draw`.
 
-    Each panel is one statement about `node`; by default, about a node that makes the point well.
+    Each panel is one of the graph's statements, chosen to make its point, or `about` some node.
     """
     graph = as_graph(g).member
-    about = None if node is None else resolve([node], graph)
-    options = list(islice(independences(graph, "local", about=about), 100))
-    if not options:
-        raise IndepError("there is no local Markov statement to draw: nothing is independent")
-    local = max(options, key=lambda claim: min(len(claim.parts[2]), len(claim.parts[1]), 3))
-    x, rest, shield = local.parts
-    far = next(
-        (other for other in rest[::-1] if graph.neighbors([other]).isdisjoint(shield)), rest[-1]
-    )
-    pairwise = Claim(x, [far], [other for other in graph.ordered([*rest, *shield]) if other != far])
-    given = graph.kernel.separator([far], list(x), (), ()) or []
-    question = Question(graph, x, (far,), tuple(given))
-    if graph.kind == "undirected":
-        near_side, far_side = (region.nodes for region in sides(question))
-    else:
-        apart = graph.kernel.reachable([far], given).union([far])
-        near_side = [n for n in graph.nodes if n not in apart and n not in given]
-        reached = graph.kernel.reachable(list(near_side), given).union(near_side, given)
-        far_side = [n for n in graph.nodes if n not in reached]
+
+    def some(property: str) -> list[Claim]:
+        return list(islice(independences(graph, property, about=about), 100))
+
+    def richness(claim: Claim) -> tuple[int, ...]:
+        x, y, given = map(len, claim.parts)
+        return min(given, 1), min(x, y), min(y, 2), min(given, 2)
+
+    if not (options := some("local")):
+        raise IndepError("there is no local Markov statement to draw")
+    local = max(options, key=richness)
+    x, (*others, far), shield = local.parts
+    pairwise = Claim(x, [far], graph.ordered([*others, *shield]))
+    widest = max((_widened(graph, claim) for claim in some("minimal")), key=richness)
     undirected = graph.kind == "undirected"
     rules = {
-        "Pairwise": (pairwise, "all other nodes" if undirected else "the other non-descendants"),
+        "Pairwise": (pairwise, "all other nodes" if undirected else "its other non-descendants"),
         "Local": (local, "its neighbours" if undirected else "its parents"),
-        "Global": (Claim(near_side, far_side, given), "any set that separates them"),
+        "Global": (widest, "any set that separates them"),
     }
     scenes = []
     for title, (claim, rule) in rules.items():
