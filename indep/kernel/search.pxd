@@ -56,8 +56,9 @@ cdef class Ball:
 cdef class Search:
     cdef tuple names
     cdef int[::1] first, far, listed, toward
-    cdef unsigned char[::1] flags
+    cdef short[::1] flags
     cdef int flipped, listed_count, meeting, work
+    cdef bint cut
     cdef Ball x, y
 
     cdef inline void flag(self, int node, int flags) noexcept
@@ -79,7 +80,7 @@ cdef class Search:
     cdef int _joint(self) noexcept
     cdef bint roll(self, Ball ball) noexcept
     @cython.locals(_=int)
-    cdef bint meet(self) noexcept
+    cdef bint meet(self, int longest) noexcept
     cdef inline bint stands_for_node(self, Ball ball, int port) noexcept
     @cython.locals(k=int, flags=int)
     cdef list stopped(self, Ball ball, int skip, int observed)
@@ -94,13 +95,15 @@ cdef class Routes:
     cdef Search search
     cdef list sources, targets, route, taken, cursor
     cdef set is_target
+    cdef public int longest
+    cdef readonly bint cut
 
     @cython.locals(node=int)
     cpdef list shortest(self)
     @cython.locals(source=int)
     cpdef tuple next(self)
     cdef _close(self, Search search)
-    cdef list _finish(self, Search search)
+    cdef list _finish(self, Search search, int length)
     @cython.locals(k=Py_ssize_t, port=int)
     cdef _extend(self, Search search, list rest)
     @cython.locals(node=int, arrival=int, taken_out=int, taken_in=int, start=int, k=int, out=int)

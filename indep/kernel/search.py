@@ -158,7 +158,7 @@ class Wiring:
     def separated(self, x: Any, y: Any, given: Any) -> bool:
         """Whether no ball gets from x to y. Only observed colliders are open."""
         search = self._ask(self.numbers(x), self.numbers(y), self.numbers(given))
-        met = search.meet()
+        met = search.meet(2 * self.size)
         self._release(search)
         return not met
 
@@ -212,6 +212,7 @@ class Wiring:
             search.spread(self.numbers(closed), TAIL, OPEN)
         search.flag_all(observed, OBSERVED)
         search.flag_all(sources, WALL)
+        search.cut = False
         return Routes(self, search, sources, targets)
 
     def blanket(self, x: Any, hidden: Any) -> frozenset[Hashable]:
@@ -306,7 +307,7 @@ class Search:
         self.names = names
         self.first = first
         self.far = far
-        self.flags = bytearray(size + 1)
+        self.flags = array("h", [0]) * (size + 1)
         self.flipped = 0  # flags read inverted, to set one on nearly every node at no cost
         self.listed = zeros(size)
         self.listed_count = 0
@@ -314,6 +315,7 @@ class Search:
         self.x = Ball(size, FROM_X)
         self.y = Ball(size, FROM_Y)
         self.meeting = 0
+        self.cut = False  # whether a limit on length has stopped a search
         self.work = 0
 
     def flag(self, node: int, flags: int) -> None:
@@ -387,7 +389,8 @@ class Search:
             for k in range(self.first[here & ~1 | mark], self.first[(here & ~1 | mark) + 1]):
                 port = self.far[k]
                 flags = self.flags[port >> 1] ^ flipped
-                if flags & (WALL | bit << (port & 1)):
+                # Short of an open collider, a ball at the tail has done all that one could.
+                if flags & (WALL | bit << (port & 1) | (0 if flags & OPEN else bit)):
                     continue
                 self.arrive(ball, port, 2 * here + mark)
                 if flags & 3 * other:
@@ -415,11 +418,17 @@ class Search:
                 return True
         return False
 
-    def meet(self) -> bool:
-        """Whether the balls meet. A level of the smaller frontier moves at a time, so the
-        route that they meet on is a shortest one."""
+    def meet(self, longest: int) -> bool:
+        """Whether the balls meet on a route of at most `longest` edges.
+
+        A whole level of the smaller frontier moves at a time, so the route is a shortest one.
+        """
         x, y = self.x, self.y
         while x.done < x.count and y.done < y.count:
+            if longest == 0:
+                self.cut = True
+                return False
+            longest -= 1
             ball = x if x.count - x.done <= y.count - y.done else y
             for _ in range(ball.count - ball.done):
                 if self._step(ball):
@@ -476,6 +485,8 @@ class Routes:
         self.sources = sorted(set(sources), reverse=True)
         self.targets = sorted(set(targets))
         self.is_target = set(targets)
+        self.longest = self.wiring.size  # the most edges in a route; may be lowered at the start
+        self.cut = False  # at the end: whether `longest` may have hidden a route
         self.route: list[int] = []
         self.taken: list[tuple[int, int]] = []  # for each edge, the one tried first in its place
         self.cursor: list[int] = []  # and the next to try there, as an index into `far`
@@ -488,7 +499,7 @@ class Routes:
         for node in self.sources:
             search.flags[node] &= ~WALL
         search.start(search.x, self.sources[::-1])
-        route = self._finish(search)
+        route = self._finish(search, 0)
         self._close(search)
         return route
 
@@ -504,7 +515,7 @@ class Routes:
             source = self.sources.pop()
             search.flags[source] &= ~WALL
             search.start(search.x, [source])
-            rest = self._finish(search)
+            rest = self._finish(search, 0)
             search.flags[source] |= WALL
             if rest is not None:
                 self._extend(search, rest)
@@ -514,11 +525,12 @@ class Routes:
 
     def _close(self, search: Search) -> None:
         self.search = None
+        self.cut = search.cut
         self.wiring._release(search)
 
-    def _finish(self, search: Search) -> list[int] | None:
+    def _finish(self, search: Search, length: int) -> list[int] | None:
         search.start(search.y, self.targets)
-        route = search.route() if search.meet() else None
+        route = search.route() if search.meet(self.longest - length) else None
         search.rewind()
         return route
 
@@ -550,7 +562,7 @@ class Routes:
             rest: list[int] | None = []
             if port >> 1 not in self.is_target:
                 search.arrive(search.x, port, -1)
-                rest = self._finish(search)
+                rest = self._finish(search, len(route) // 2 + 1)
             if rest is not None:
                 self.cursor.append(k + 1)
                 route += [out, port]

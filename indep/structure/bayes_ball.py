@@ -64,7 +64,7 @@ class Reach(Result):
 
 @dataclass(frozen=True, repr=False)
 class BayesBall(Result):
-    """One run. It records a move when the ball first comes to a node from above or from below."""
+    """One run. It records the moves that bring the ball somewhere new, or in a new way."""
 
     question: Question
     arrivals: tuple[tuple[int, int, int], ...]

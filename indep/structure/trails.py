@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Literal
 
 from indep.core import words
 from indep.core.graph import MARKS, Edge, GraphLike, Node, Nodes
 from indep.core.results import Listing, Result
 from indep.kernel import HEAD, TAIL
+from indep.structure.deepening import shortest_first
 from indep.structure.question import Question
 
 ARROWS = {(TAIL, HEAD): "→", (HEAD, TAIL): "←", (HEAD, HEAD): "↔", (TAIL, TAIL): "—"}
@@ -156,8 +157,8 @@ class Trails(Listing[Trail]):
     def generate(self) -> Iterator[Trail]:
         x, y, given = self.question.sets
         kernel = self.question.graph.kernel
-        routes = kernel.routes(x, y, given) if self.only_active else kernel.routes(x, y, [], [])
-        return (Trail(self.question, ports) for ports in iter(routes.next, None))
+        routes = partial(kernel.routes, x, y, *((given,) if self.only_active else ([], [])))
+        return (Trail(self.question, ports) for ports in shortest_first(routes))
 
     def title(self) -> str:
         kind = "Active trails" if self.only_active else "Trails"
@@ -175,7 +176,8 @@ def member_note(question: Question) -> str:
 def trails(g: GraphLike, x: Nodes, y: Nodes, *, given: Nodes = ()) -> Trails:
     """Every trail from x to y, active or blocked, lazily and with polynomial delay.
 
-    Between sets, only a trail's ends are members. For each node of x a shortest trail is first.
+    Between sets, only a trail's ends are members. The shortest come first, until some tens of
+    thousands have been listed.
 
     >>> for trail in trails("A -> B -> D; A -> C <- D", "A", "D"):
     ...     print(trail.path(), trail.active)

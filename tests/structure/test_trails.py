@@ -1,7 +1,9 @@
 from collections import Counter
 from itertools import islice
+from unittest.mock import patch
 
 from hypothesis import assume, given, settings
+from hypothesis import strategies as st
 
 import indep
 from indep import Claim, Graph
@@ -95,3 +97,18 @@ def test_a_negated_claim_swaps_the_verdict():
     assert verdict.holds
     assert verdict.witness.nodes == ("A", "B", "C")
     assert not indep.check("A -> B -> C", "not A _|_ C | B")
+
+
+@settings(max_examples=200)
+@given(questions(graphs(size=(5, 8))), st.integers(1, 300))
+def test_short_trails_come_first_and_none_is_lost_when_that_stops(question, budget):
+    graph, x, y, z = question
+    ordered = [trail.nodes for trail in indep.trails(graph, x, y, given=z)]
+    assert list(map(len, ordered)) == sorted(map(len, ordered))
+    with patch("indep.structure.deepening.BUDGET", budget):
+        assert Counter(t.nodes for t in indep.trails(graph, x, y, given=z)) == Counter(ordered)
+
+
+def test_a_wide_gap_in_length_is_crossed_quickly():
+    graph = Graph([(k, k + 1) for k in range(20_000)] + [(0, 20_000), (0, 3)])
+    assert [len(t.nodes) for t in indep.active_trails(graph, 0, 20_000)] == [2, 19_999, 20_001]
