@@ -26,9 +26,10 @@ from indep.structure.separators import separators
 class Boundary(Result):
     """A minimal set that makes x independent of the other candidates. Iterate for its nodes.
 
-    `alternatives` holds other such sets, at least one if there is any.
+    `alternatives` holds other such sets, at least one if there is any. `graph` is the model's.
     """
 
+    graph: Graph | None
     x: tuple[Node, ...]
     members: tuple[Node, ...]
     alternatives: tuple[tuple[Node, ...], ...]
@@ -100,7 +101,7 @@ def _boundary(examiner: Examiner, x: tuple[Node, ...], candidates: list[Node]) -
         for node in members
         if needless(node, candidates)
     )
-    return Boundary(x, members, tuple(dict.fromkeys(others)))
+    return Boundary(examiner.graph, x, members, tuple(dict.fromkeys(others)))
 
 
 @dataclass(frozen=True, repr=False)

@@ -32,7 +32,7 @@ def check_distribution(source: Distribution, claim: Claim, **options: Any) -> Di
     X ⊥ Y | Z fails in the distribution. The dependence is strongest here:
       P(X=0, Y=0 | Z=0)          = 0.5000
       P(X=0 | Z=0) P(Y=0 | Z=0)  = 0.2500
-      conditional mutual information: 1 bits
+      conditional mutual information: 1 bit
     """
     return _examiner(source, options).verdict(claim)
 

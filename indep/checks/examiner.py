@@ -1,8 +1,9 @@
 """Putting claims to a distribution: to its own graph first, and then to its numbers."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice, product
 from math import inf, prod
 from typing import Any, TypeAlias
@@ -17,8 +18,9 @@ from indep.numeric import BayesNet, Factor, Gaussian, MarkovNet
 from indep.numeric.dependence import Dependence, gaussian_dependence, table_dependence
 from indep.numeric.elimination import logarithm
 from indep.numeric.factor import spread
+from indep.numeric.network import Network
 from indep.numeric.planning import MAX_WORK
-from indep.numeric.variables import MAX_CELLS, Array, impossible
+from indep.numeric.variables import MAX_CELLS, Array, impossible, refuse_large
 from indep.structure.bayes_ball import bayes_ball
 
 Distribution: TypeAlias = Factor | BayesNet | MarkovNet | Gaussian
@@ -27,7 +29,10 @@ TOLERANCE = 1e-9
 MAX_CLAIMS = 50_000
 MAX_NAMES = 10_000_000  # in all the claims of a list
 PLAIN = 8  # a claim on no more variables than this is measured just as it was put
-MOST_PAIRS = 200  # tried, for a claim that is too large as a whole
+MAX_CLAIM_CELLS = 2**24  # measuring a claim takes several tables of its size
+QUICK_CELLS = 2**20  # on a network, a larger claim is first searched for a part that fails:
+PARTS = 50  # among this many pairs of variables,
+STRATA = 32  # each at this many assignments of the given ones
 
 
 @dataclass(frozen=True, repr=False)
@@ -68,7 +73,9 @@ class DistributionVerdict(Verdict):
                 f"within the tolerance {self.tolerance:g}{unforeseen}."
             )
         where = "The dependence is strongest here:"
-        if measured.claim != self.claim.independence:
+        if measured.one_stratum:
+            where = "The dependence shows here, in one case of too many to compare:"
+        elif measured.claim != self.claim.independence:
             where = f"The dependence shows already in {measured.claim.text(12)}:"
         return "\n  ".join([f"{opening}. {where}", *measured.lines()])
 
@@ -138,7 +145,7 @@ class Examiner:
                     f"or of {MAX_NAMES:,} names in all"
                 )
         scopes = [self._core(claim).variables for claim in listed if not self.implied(claim)]
-        work = sum(cells for cells in map(self._cells, scopes) if cells <= MAX_CELLS)
+        work = sum(cells for cells in map(self._cells, scopes) if cells <= MAX_CLAIM_CELLS)
         if isinstance(self.source, Factor):
             work += self.source.values.size * len(set(map(frozenset, scopes)))
         if work > MAX_WORK:
@@ -182,22 +189,48 @@ class Examiner:
     def _measure(self, claim: Claim) -> Dependence:
         if isinstance(self.source, Gaussian):
             return gaussian_dependence(claim, self.source)
+        sizes = [len(self.source.states[variable]) for variable in claim.variables]
+        if prod(sizes) > QUICK_CELLS and (found := self._failing_part(claim)):
+            return found
         try:
+            refuse_large(sizes, "the claim", MAX_CLAIM_CELLS)
             logs = self.log_margin(list(claim.variables))
         except TooLargeError:
-            if (part := self._failing_pair(claim)) is None:
-                raise
-            return part
+            if prod(sizes) <= QUICK_CELLS and (found := self._failing_part(claim)):
+                return found
+            raise
         return table_dependence(claim, self.source.states, logs)
 
-    def _failing_pair(self, claim: Claim) -> Dependence | None:
-        """A claim about sets fails if it does for one member of each."""
+    def _failing_part(self, claim: Claim) -> Dependence | None:
+        """A claim fails if it does for one member of each set, or at one assignment of Z."""
         x, y, given = claim.parts
-        for u, v in islice(product(x, y), MOST_PAIRS if len(x + y) > 2 else 0):
+        if not isinstance(self.source, Network):
+            return None
+        for u, v in islice(product(x, y), PARTS):
+            pair = Claim.trusted(((u,), (v,), given))
+            if self.implied(pair):
+                continue
             with suppress(TooLargeError):
-                if not (verdict := self.verdict(Claim.trusted(((u,), (v,), given)))).holds:
-                    return verdict.dependence
+                for found in self._strata(self.source, self._core(pair)):
+                    if found.gap > self.tolerance:
+                        return found
         return None
+
+    def _strata(self, network: Network, claim: Claim) -> Iterator[Dependence]:
+        x, y, given = claim.parts
+        for row in self._possible_rows[: None if given else 1]:
+            stratum = {variable: row[variable] for variable in given}
+            logs = logarithm(network.query(list(x + y), given=stratum).values)
+            found = table_dependence(Claim.trusted((x, y, ())), network.states, logs)
+            yield replace(found, claim=claim, cell=found.cell | stratum, one_stratum=bool(given))
+
+    @cached_property
+    def _possible_rows(self) -> list[dict[Any, Any]]:
+        """Without zeros every row is possible, and Gibbs sampling gives some at any size."""
+        assert isinstance(self.source, Network)
+        if all(values.all() for _, values in self.source.tables):
+            return self.source.sample(STRATA, method="gibbs", burn_in=0).to_dict("records")
+        return self.source.sample(STRATA).to_dict("records")
 
     def log_margin(self, variables: list[Node]) -> Array:
         """The logarithm of P(variables), up to a constant, for a discrete distribution."""

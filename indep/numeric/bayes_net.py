@@ -14,9 +14,9 @@ from indep.numeric.elimination import Table, eliminate, sum_product
 from indep.numeric.factor import SHOWN_ROWS, Factor
 from indep.numeric.markov_net import MarkovNet
 from indep.numeric.network import Network, checked_factors, in_logarithms, rescaled
+from indep.numeric.requisite import above, requisite
 from indep.numeric.typed_tables import typed_factors
 from indep.numeric.variables import Array, StatesLike, assignment, merged_states
-from indep.numeric.requisite import above, requisite
 from indep.structure.moral import moral_graph
 
 ROUNDING = 0.005  # how far a row's sum may be from 1, as in 0.333 0.333 0.333

@@ -1,6 +1,7 @@
 """How far X ⊥ Y | Z is from holding in a distribution. The sets are compared as wholes."""
 
-from dataclasses import dataclass
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
 from math import inf, log, prod
 from typing import Any
 
@@ -16,28 +17,41 @@ from indep.numeric.variables import Array, State, States, assignment
 
 
 @dataclass(frozen=True)
-class Dependence:
+class Dependence(ABC):
     """Three measures that are all zero exactly when the independence holds.
 
     `gap` is the one that is held against a tolerance. `relative_gap` stays large where a gap is
     small only because the events are rare. `information` is I(X; Y | Z), in bits.
+    With `one_stratum`, Z had too many assignments, and the measures are for just one of them.
     """
 
     claim: Claim
     gap: float
     relative_gap: float
     information: float
+    one_stratum: bool = field(default=False, kw_only=True)
 
+    @abstractmethod
     def worst(self) -> list[str]:
         """Where the dependence is strongest, in words."""
-        raise NotImplementedError
 
     def lines(self) -> list[str]:
-        return [*self.worst(), f"conditional mutual information: {self.information:.4g} bits"]
+        name = (
+            "mutual information in this case"
+            if self.one_stratum
+            else "conditional mutual information"
+        )
+        amount = f"{self.information:.4g}"
+        return [*self.worst(), f"{name}: {amount} {'bit' if amount == '1' else 'bits'}"]
 
     def to_dict(self) -> dict[str, Any]:
         information = self.information if self.information < inf else None
-        return {"tested": self.claim.to_dict(), "gap": self.gap, "information_bits": information}
+        return {
+            "tested": self.claim.to_dict(),
+            "gap": self.gap,
+            "information_bits": information,
+            "one_stratum": self.one_stratum,
+        }
 
 
 @dataclass(frozen=True)

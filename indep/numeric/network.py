@@ -87,7 +87,7 @@ class Network(ABC):
         """The arguments of `eliminate`, once it is known to fit."""
         evidence = self._numbered(fixed)
         wanted = self.graph.wiring.numbers(asked)
-        refuse_large([self._sizes[variable] for variable in wanted], "the answer")
+        refuse_large([self._sizes[variable] for variable in wanted], "the margin")
         keep = tuple([variable for variable in wanted if variable not in evidence])
         tables = reduced(tables, evidence)
         order = plan([scope for scope, _ in tables], self._sizes, keep)

@@ -34,7 +34,7 @@ class Plan(NamedTuple):
         return prod(self.largest) <= MAX_CELLS
 
     def refuse_large(self, what: str, work: int = MAX_WORK) -> None:
-        refuse_large(self.largest, f"{what}, in the best order of elimination found,")
+        refuse_large(self.largest, f"{what}, in the best order found,", needs="needs at least")
         if self.cells > work:
             raise TooLargeError(
                 f"{what} needs tables of {self.cells:,} cells in all; the limit is {work:,}"

@@ -63,14 +63,17 @@ def merged_states(scopes: Iterable[States]) -> States:
     return merged
 
 
-def refuse_large(sizes: Collection[int], what: str, limit: int = MAX_CELLS) -> None:
+def refuse_large(
+    sizes: Collection[int], what: str, limit: int = MAX_CELLS, needs: str = "needs"
+) -> None:
     """Raise unless a table with these axes fits."""
     cells = prod(sizes)
     if cells > limit or len(sizes) > MAX_AXES:
         size = f"{cells:,}" if cells < 10**15 else f"about 2^{cells.bit_length() - 1:,}"
+        most = f"{limit:,} cells" if cells > limit else f"{MAX_AXES} variables"
         raise TooLargeError(
-            f"{what} needs a table of {size} cells over {words.count(len(sizes), 'variable')}; "
-            f"the limit is {limit:,} cells and {MAX_AXES} variables"
+            f"{what} {needs} a table of {size} cells over {words.count(len(sizes), 'variable')}; "
+            f"the limit is {most}"
         )
 
 
