@@ -23,7 +23,7 @@ def true_claims(graph, count):
 def same_tables(report, theirs):
     """The degrees of freedom agree. The p-values need not, as the tests differ."""
     return all(
-        (verdict.dof or 0) == dof and (dof == 0) == np.isnan(p)
+        verdict.status == "untestable" if np.isnan(p) else verdict.dof in (dof, None)
         for verdict, (dof, p) in zip(report.verdicts, theirs, strict=True)
     )
 

@@ -55,21 +55,12 @@ class _Batch:
     def findings(self) -> Iterator[Finding]:
         strata, test = self.strata, self.options.test
         used = self.telling if test == "auto" else strata.dof > 0
-        cells = strata.rows.levels * strata.columns.levels
-        sums = map(
-            strata.by_claim,
-            (
-                *self.moments,
-                strata.pearson * used,
-                strata.deviance * used,
-                strata.dof * used,
-                (strata.n - 1) * used,
-                strata.n * (strata.n < np.maximum(5 * cells, 10)),
-            ),
-        )
-        for k, (sample, *totals) in enumerate(zip(self.samples, *sums, strict=True)):
-            observed, mean, variance, third, pearson, deviance, dof, rows, sparse = totals
-            if not dof:
+        thin = strata.n < np.maximum(5 * strata.rows.levels * strata.columns.levels, 10)
+        per_stratum = [strata.pearson, strata.deviance, strata.dof, (strata.n - 1) * used]
+        totals = map(strata.by_claim, [*per_stratum, strata.n * thin, *self.moments])
+        for k, (sample, *sums) in enumerate(zip(self.samples, *totals, strict=True)):
+            pearson, deviance, dof, rows, thin_rows, observed, mean, variance, third = sums
+            if not rows:
                 yield Finding(NAMES[test], sample.rows, caveat=self._why_untestable(k))
                 continue
             statistic = deviance if test == "g" else pearson
@@ -78,17 +69,8 @@ class _Batch:
             else:
                 p = float(chdtrc(dof, statistic))
             effect = Effect.of_excess(observed - mean, variance, rows)
-            caveat = _SPARSE if sparse > 0.1 * sample.rows else ""
-            yield Finding(
-                NAMES[test],
-                sample.rows,
-                p,
-                statistic,
-                int(dof),
-                effect,
-                strength(deviance, dof),
-                caveat,
-            )
+            evidence, caveat = strength(deviance, dof), _SPARSE * (thin_rows > 0.1 * sample.rows)
+            yield Finding(NAMES[test], sample.rows, p, statistic, int(dof), effect, evidence, caveat)
 
     def _permutation_p(
         self, claim: int, observed: float, mean: float, variance: float, third: float
@@ -102,7 +84,7 @@ class _Batch:
         # A smooth curve fits while the jumps of X² are small beside its spread, and the further
         # out in the tail, the smaller they must be.
         depth = -log(max(p, 1 / self.draws))
-        coarse = strata.least_expected[own] * sqrt(variance) < 3 * depth
+        coarse = strata.least_expected[own] * sqrt(variance) < max(3 * depth, depth**3 / 3)
         if not coarse.any():
             return p
         if p * self.draws < 1 and (bound := self._tail_bound(own)) * self.draws < 1:

@@ -176,9 +176,9 @@ class Dataset:
         cells, numeric = self._cells(name), name in self._continuous
         if name in self._categorical:
             return _categories(node, labels(cells))
-        if cells.dtype.kind not in "biufmM" and (numeric or cells.dtype != "category"):
+        if cells.dtype.kind not in "biufmM" and (numeric or not _is_categorical(cells)):
             cells = interpret(cells, numeric=numeric)
-        if cells.dtype == "category":
+        if _is_categorical(cells):
             return _categories(node, cells)
         values = _numbers(cells)
         present = ~np.isnan(values)
@@ -226,6 +226,10 @@ class Dataset:
                 f"{cell_name(cells, row)}: a count is a whole number from 0 up, not {values[row]:g}"
             )
         return values
+
+
+def _is_categorical(cells: "pd.Series[Any]") -> bool:
+    return isinstance(cells.dtype, pd.CategoricalDtype)
 
 
 def _categories(node: Node, cells: "pd.Series[Any]") -> Column:

@@ -86,8 +86,10 @@ def _cell_by_cell(rows: Array, columns: Array, size: int, rng: Generator) -> Arr
         if i:
             need, pool = rows[i], rows[: i + 1].sum(axis=0)
             for j in reversed(range(1, len(columns))):
+                # Rows and columns play the same part, and a small sample is quick to draw.
+                few, many = np.minimum(left[j], need), np.maximum(left[j], need)
+                cells[j] = sample(many, pool - many, few)
                 pool = pool - left[j]
-                cells[j] = sample(left[j], pool, need)
                 need = need - cells[j]
             cells[0] = need
             left -= cells
@@ -100,12 +102,12 @@ def _cell_by_cell(rows: Array, columns: Array, size: int, rng: Generator) -> Arr
 def _huge_hypergeometric(rng: Generator) -> Callable[[Array, Array, Array], Array]:
     """Past numpy's limit of 10⁹: the binomial limit, narrowed to the right variance."""
 
-    def sample(good: Array, bad: Array, taken: Array) -> Array:
+    def sample(good: Array, bad: Array, few: Array) -> Array:
         total = np.maximum(good + bad, 1)
-        few, share = np.minimum(good, taken), np.maximum(good, taken) / total
+        share = good / total
         deviation = (rng.binomial(few, share) - few * share) * np.sqrt(1 - few / total)
         drawn = np.rint(few * share + deviation).astype(np.int64)
-        return np.clip(drawn, np.maximum(taken - bad, 0), few)
+        return np.clip(drawn, np.maximum(few - bad, 0), few)
 
     return sample
 

@@ -33,17 +33,17 @@ def tabulate(sample: Sample) -> Cells:
         x -= np.searchsorted(pairs // height, z)
         height = int(x.max()) + 1
     keys, size = crossed(*crossed(z, size, x, height), y, width)
-    keys = sample.kept(keys)
-    if size <= 4 * length:
-        counts = np.bincount(keys, sample.counts)
-        found = counts.nonzero()[0]
-        return Cells(found, counts[found], height, width)
-    if sample.counts is None:
-        found, counts = np.unique(keys, return_counts=True)
-    else:
+    keys = sample.kept(keys).astype(np.uint32 if size <= 2**32 else np.int64)
+    if sample.counts is not None:
         found, cell = np.unique(keys, return_inverse=True)
         counts = np.bincount(cell, sample.counts)
-    return Cells(found[counts > 0].astype(np.int64), counts[counts > 0], height, width)
+        return Cells(found[counts > 0], counts[counts > 0], height, width)
+    keys.sort()  # which numpy vectorizes, so that it beats counting into bins
+    edges = np.empty(len(keys) + 1, bool)
+    edges[0] = edges[-1] = True
+    np.not_equal(keys[1:], keys[:-1], out=edges[1:-1])
+    starts = edges.nonzero()[0]
+    return Cells(keys[starts[:-1]], starts[1:] - starts[:-1], height, width)
 
 
 class Side:
