@@ -1,10 +1,10 @@
+from .checks.boundaries import markov_boundary as markov_boundary
+from .checks.boundaries import minimal_imap as minimal_imap
 from .checks.check import check as check
 from .checks.check import check_markov as check_markov
 from .checks.confirm import confirm as confirm
 from .checks.distributions import compare_properties as compare_properties
 from .checks.faithfulness import faithful as faithful
-from .checks.faithfulness import markov_boundary as markov_boundary
-from .checks.faithfulness import minimal_imap as minimal_imap
 from .checks.implication import implies as implies
 from .checks.moralize import moralize as moralize
 from .core.claim import Claim as Claim

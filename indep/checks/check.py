@@ -22,7 +22,7 @@ def kind_of(source: Any) -> SourceKind:
         return "distribution"
     if isinstance(source, Mapping) or hasattr(source, "columns"):
         return "data"
-    if isinstance(source, Claim) or type(source).__module__.startswith("indep.logic."):
+    if isinstance(source, Claim) or (isinstance(source, Listing) and source.key == "claims"):
         return "claims"
     if isinstance(source, list | tuple | set | frozenset):
         return "claims" if all(isinstance(item, Claim | str) for item in source) else "graph"
@@ -30,7 +30,8 @@ def kind_of(source: Any) -> SourceKind:
 
 
 def _classified(source: Any, options: dict[str, Any]) -> tuple[Any, SourceKind]:
-    source = list(source) if isinstance(source, Iterator | Listing) else source
+    if isinstance(source, Iterator) and not isinstance(source, Listing):
+        source = list(source)  # edges or claims, which only a look can tell apart
     kind = kind_of(source)
     if kind != "graph":
         return source, kind

@@ -99,4 +99,9 @@ CLAIMS = (
 )
 LIMIT = argument("--limit", type=int, metavar="N", help="stop a list after N items; 0 for no limit")
 SEED = argument("--seed", type=int, default=0, help="the seed of the random numbers (default: 0)")
+TOLERANCE = argument(
+    "--tolerance",
+    type=float,
+    help="the largest difference in probability that counts as none (default: 1e-9)",
+)
 LATEX = switch("--latex", "print LaTeX")

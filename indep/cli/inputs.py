@@ -98,6 +98,12 @@ def _parsed(word: str, is_file: bool) -> list[Claim]:
         raise ParseError(f"{word if is_file else f'in the claim {word!r}'}, {error}") from None
 
 
+def load_source(word: str, args: Namespace) -> tuple[Any, dict[str, float]]:
+    """A graph or, with `--numbers`, a model; and the options for checking it."""
+    options = {} if args.tolerance is None else {"tolerance": args.tolerance}
+    return (load_model if args.numbers else load_graph)(word), options
+
+
 def limited(listing: L, args: Namespace) -> L:
     """The listing under the argument `LIMIT`."""
     return listing if args.limit is None else listing.limited(args.limit or None)

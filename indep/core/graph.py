@@ -186,7 +186,7 @@ class Graph:
         """The wiring of `member`, kept at hand because a query costs less than finding it."""
         return self.member.wiring
 
-    @property
+    @cached_property
     def attributes(self) -> Mapping[Node, Mapping[str, str]]:
         """What was said of nodes besides their edges. A flag such as `exposure` has the text ''."""
         return MappingProxyType({k: MappingProxyType(v) for k, v in self._attributes.items()})

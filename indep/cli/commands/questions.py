@@ -10,6 +10,7 @@ from indep.cli.command import (
     GRAPH,
     LIMIT,
     SEED,
+    TOLERANCE,
     Output,
     X,
     Y,
@@ -18,9 +19,9 @@ from indep.cli.command import (
     node_option,
     switch,
 )
-from indep.cli.inputs import limited, load_claims, load_graph, load_model, nodes
+from indep.cli.inputs import limited, load_claims, load_graph, load_source, nodes
 from indep.core.claim import Claim
-from indep.core.graph import Graph, Node
+from indep.core.graph import Graph, Node, as_graph
 from indep.core.results import Report
 from indep.errors import IndepError
 
@@ -41,6 +42,7 @@ def _question(args: Namespace) -> tuple[Graph, list[Node], list[Node]]:
     *CLAIMS,
     switch("--repair", "for a claim that fails, say what to add to or drop from its given nodes"),
     switch("--numbers", "ask the numbers of the model in GRAPH, not just its graph"),
+    TOLERANCE,
     example='indep check student "D _|_ S | L" -o why.svg',
 )
 def check(args: Namespace) -> object:
@@ -50,13 +52,13 @@ def check(args: Namespace) -> object:
     """
     if args.repair and args.numbers:
         raise IndepError("--repair works on the graph, so it can't be used with --numbers")
-    source = (load_model if args.numbers else load_graph)(args.graph)
-    report = indep.check(source, load_claims(args))
+    source, options = load_source(args.graph, args)
+    report = indep.check(source, load_claims(args), **options)
     result = report.verdicts[0] if len(report.verdicts) == 1 else report
     if not args.repair:
         return result
     failed = (v.claim for v in report.violations if v.claim and not v.claim.negated)
-    repairs = [indep.check(Graph(source), claim).repair() for claim in failed]
+    repairs = [indep.check(as_graph(source), claim).repair() for claim in failed]
     if isinstance(result, Report):
         lines = [f"{repair.original}. {repair}" for repair in repairs]
     else:

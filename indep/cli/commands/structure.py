@@ -4,8 +4,18 @@ from argparse import Namespace
 from typing import Any
 
 import indep
-from indep.cli.command import GRAPH, LATEX, LIMIT, Output, argument, command, node_option, switch
-from indep.cli.inputs import limited, load_graph, load_model, nodes
+from indep.cli.command import (
+    GRAPH,
+    LATEX,
+    LIMIT,
+    TOLERANCE,
+    Output,
+    argument,
+    command,
+    node_option,
+    switch,
+)
+from indep.cli.inputs import limited, load_graph, load_model, load_source, nodes
 from indep.core import words
 from indep.core.graph import Graph
 from indep.errors import IndepError
@@ -46,12 +56,13 @@ def independences(args: Namespace) -> object:
     argument("other", metavar="SOURCE", help="a second graph, or with --numbers a model"),
     argument("--property", default="global", choices=PROPERTIES, help="(default: global)"),
     switch("--numbers", "ask the numbers of the model in SOURCE, not just its graph"),
+    TOLERANCE,
     example='indep markov "A -> B -> C" "A -> B <- C"',
 )
 def markov(args: Namespace) -> object:
     """Is GRAPH an I-map of SOURCE? If not, which statement fails?"""
-    source = (load_model if args.numbers else load_graph)(args.other)
-    return indep.check_markov(load_graph(args.graph), source, args.property)
+    source, options = load_source(args.other, args)
+    return indep.check_markov(load_graph(args.graph), source, args.property, **options)
 
 
 @command(
