@@ -28,6 +28,11 @@ class Parser(argparse.ArgumentParser):
         terminal.show(self.format_help().rstrip(), sys.stdout)
 
 
+def load_commands() -> None:
+    for module in pkgutil.iter_modules(commands.__path__):
+        import_module(f"{commands.__name__}.{module.name}")
+
+
 def overview() -> str:
     lines = [
         "usage: indep COMMAND GRAPH ... [--json] [-o FIGURE]",
@@ -71,13 +76,14 @@ def run(argv: Sequence[str]) -> int:
         how = "compiled" if kernel.COMPILED else "interpreted"
         terminal.show(f"indep {indep.__version__} ({how} kernel)", sys.stdout)
         return 0
-    for module in pkgutil.iter_modules(commands.__path__):
-        import_module(f"{commands.__name__}.{module.name}")
+    load_commands()
     if not argv or argv[0] in ("-h", "--help", "help"):
         terminal.show(overview(), sys.stdout if argv else sys.stderr)
         return 0 if argv else BAD_INPUT
     if argv[0] not in COMMANDS:
         raise UnknownNameError.among(argv[0], COMMANDS, "command")
+    if argv.count("-") > 1:
+        raise IndepError("only one argument can come from standard input")
     command = COMMANDS[argv[0]]
     args = parser_for(command).parse_intermixed_args(argv[1:])
     result: Any = command.run(args)
