@@ -6,7 +6,6 @@ from itertools import combinations
 from math import comb
 from typing import Any
 
-from indep.checks.boundaries import markov_boundary, minimal_imap
 from indep.checks.distributions import check_property
 from indep.checks.examiner import MAX_CLAIMS, TOLERANCE, Distribution, Examiner
 from indep.core import words
@@ -15,8 +14,6 @@ from indep.core.graph import Graph, GraphLike, as_graph
 from indep.core.results import Result, decide
 from indep.errors import TooLargeError
 from indep.numeric.variables import whole_number
-
-__all__ = ["Faithfulness", "faithful", "markov_boundary", "minimal_imap"]
 
 SHOWN_CLAIMS = 20
 

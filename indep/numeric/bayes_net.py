@@ -113,7 +113,7 @@ class BayesNet(Network):
     @cached_property
     def _always_possible(self) -> list[list[bool]]:
         """For each state of each variable, whether every assignment of the parents allows it."""
-        return [values.reshape(-1, values.shape[-1]).all(0).tolist() for _, values in self.tables]
+        return [list(values.reshape(-1, values.shape[-1]).min(0) > 0) for _, values in self.tables]
 
     def _weights(self, nodes: list[int], asked: list[Node], fixed: dict[Node, int]) -> Array:
         """The sum of these tables' product, up to a constant. Logarithms only if need be."""

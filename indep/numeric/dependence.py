@@ -144,7 +144,7 @@ def gaussian_dependence(claim: Claim, model: Gaussian) -> GaussianDependence:
     x, y, given = claim.parts
     rows = model.loadings[model.graph.wiring.numbers([*given, *x, *y])]
     rows /= np.linalg.norm(rows, axis=1, keepdims=True)
-    residuals = np.linalg.qr(rows.T, mode="r")[len(given) :, len(given) :]
+    residuals = np.asarray(np.linalg.qr(rows.T, mode="r"))[len(given) :, len(given) :]
     spreads = np.linalg.norm(residuals, axis=0)
     of_x, of_y = np.hsplit(residuals / spreads, [len(x)])
     correlations = of_x.T @ of_y

@@ -1,10 +1,9 @@
 """`Factor`: a table of non-negative numbers over named variables with named states."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from html import escape
 from itertools import islice, product
 from math import inf, prod
-from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -100,10 +99,10 @@ class Factor:
     def from_rows(
         cls,
         variables: Iterable[Node] | StatesLike,
-        rows: Iterable[Sequence[Any]],
+        rows: Iterable[Any],
         weights: ArrayLike | None = None,
     ) -> "Factor":
-        """The joint distribution of some rows, each a state for each variable.
+        """The joint distribution of some rows, each a list or dict with a state for each variable.
 
         Rows are equally likely, unless they have `weights` or end in a weight. Repeats add up.
         States are sorted, unless `variables` maps each variable to its own.
@@ -111,8 +110,10 @@ class Factor:
         >>> Factor.from_rows(["A", "B"], [(0, 0, 3), (1, 1, 1)]).values.tolist()
         [[0.75, 0.0], [0.0, 0.25]]
         """
-        names = [variables] if isinstance(variables, str) else list(variables)
-        table = [tuple(row) if isinstance(row, Iterable) else (row,) for row in rows]
+        names: list[Node] = [variables] if isinstance(variables, str) else list(variables)
+        if hasattr(rows, "columns"):
+            raise IndepError("for a DataFrame there is Factor.from_frame")
+        table = [_row(row, names) for row in rows]
         if len(set(names)) < len(names):
             raise IndepError(f"a variable is named twice among {words.names(names, 12)}")
         if not table or not names:
@@ -125,8 +126,11 @@ class Factor:
         if weights is None:
             weights = columns.pop() if weighted else np.ones(len(table))
         mass = numbers(weights, "weights")
-        if mass.shape != (len(table),) or not mass.min() >= 0:
-            raise IndepError("each row needs one weight, a number that is not negative")
+        if mass.shape != (len(table),):
+            raise IndepError(f"there are {len(table):,} rows, and each needs one weight")
+        for bad in np.flatnonzero(~((mass >= 0) & (mass < inf)))[:1]:
+            fault = "is missing" if np.isnan(mass[bad]) else "must be finite and not negative"
+            raise IndepError(f"the weight of row {bad + 1:,} {fault}")
         if not isinstance(variables, Mapping):
             variables = dict(zip(names, map(_sorted_states, columns), strict=True))
         states = checked_states(variables)
@@ -163,12 +167,15 @@ class Factor:
 
     def __mul__(self, other: "Factor | float") -> "Factor":
         """The product, over the variables of both."""
+        if isinstance(other, int | float | np.number):
+            other = Factor({}, other)
         if not isinstance(other, Factor):
-            return self * Factor({}, other) if isinstance(other, Real) else NotImplemented
+            return NotImplemented
         states = merged_states([self.states, other.states])
         refuse_large([len(own) for own in states.values()], "the product")
         mine, theirs = (spread(f.variables, f.values, list(states)) for f in (self, other))
-        return Factor(states, mine * theirs)
+        with np.errstate(over="ignore"):  # which the constructor refuses, with a message
+            return Factor(states, mine * theirs)
 
     __rmul__ = __mul__
 
@@ -309,6 +316,17 @@ def decimal(value: float) -> str:
     if 0 < abs(value) < 0.001 or abs(value) >= 1e6:
         return f"{value:.3e}"
     return f"{value:.12g}" if 0.99995 <= value < 1 - 1e-12 else f"{value:.4f}"
+
+
+def _row(row: Any, names: list[Node]) -> tuple[Any, ...]:
+    if isinstance(row, Mapping):
+        if row.keys() != set(names):
+            raise IndepError(f"the row {row!r} must have just the keys {words.names(names, 12)}")
+        row = [row[name] for name in names]
+    cells = tuple(row) if isinstance(row, Iterable) and not isinstance(row, str) else (row,)
+    if not all(isinstance(cell, Hashable) for cell in cells):
+        raise IndepError(f"the row {row!r} holds a state that is not hashable")
+    return cells
 
 
 def _sorted_states(column: Sequence[State]) -> list[State]:

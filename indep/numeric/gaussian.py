@@ -41,7 +41,7 @@ class Gaussian:
 
     def __init__(self, variables: Iterable[Node], covariance: ArrayLike, mean: PerVariable = 0.0):
         names = _names(variables)
-        matrix, root = _factored(covariance, len(names), "covariance")
+        matrix, root = _factored(covariance, names, "covariance")
         inverse = np.linalg.inv(root)
         vars(self).update(covariance=matrix, precision=inverse.T @ inverse, loadings=root)
         self.graph = _joined(names, np.abs(_standardized(self.precision)) > ROUNDING)
@@ -59,7 +59,7 @@ class Gaussian:
     ) -> "Gaussian":
         """From the inverse of the covariance matrix."""
         names, model = _names(variables), object.__new__(Gaussian)
-        matrix, root = _factored(precision, len(names), "precision")
+        matrix, root = _factored(precision, names, "precision")
         vars(model).update(precision=matrix, loadings=np.linalg.inv(root).T)
         model.graph = _joined(names, matrix != 0)
         model.mean = _per_variable(mean, model.graph, 0.0, "the mean")
@@ -191,9 +191,11 @@ def _names(variables: Iterable[Node]) -> tuple[Node, ...]:
     return names
 
 
-def _factored(values: ArrayLike, size: int, name: str) -> tuple[Array, Array]:
+def _factored(values: Any, names: tuple[Node, ...], name: str) -> tuple[Array, Array]:
     """A symmetric, positive definite matrix, and its Cholesky factor."""
-    matrix = numbers(values, f"the {name} matrix")
+    if hasattr(values, "loc") and set(names) == set(values.index) == set(values.columns):
+        values = values.loc[list(names), list(names)]  # a DataFrame goes by its labels
+    matrix, size = numbers(values, f"the {name} matrix"), len(names)
     if matrix.shape != (size, size) or not np.isfinite(matrix).all():
         raise IndepError(f"the {name} matrix must be {size} by {size} finite numbers")
     singular = IndepError(

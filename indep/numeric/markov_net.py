@@ -44,7 +44,10 @@ class MarkovNet(Network):
     @classmethod
     def from_energies(cls, terms: Iterable[tuple[StatesLike, ArrayLike]]) -> "MarkovNet":
         """P(x) = exp(−Σ E(x)) / Z, from the states and the energies of each term."""
-        return cls(Factor.from_energies(states, energies) for states, energies in terms)
+        listed = list(terms)
+        if not all(isinstance(term, tuple | list) and len(term) == 2 for term in listed):
+            raise IndepError("each term is its states and its energies, as in ({'A': 2}, [0, 1.5])")
+        return cls(Factor.from_energies(*term) for term in listed)
 
     @cached_property
     def tables(self) -> list[Table]:

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from indep.core.progress import track
-from indep.errors import TooLargeError
+from indep.errors import IndepError, TooLargeError
 from indep.numeric.elimination import Scope, Table, eliminate, log_product, log_sum, logarithm
 from indep.numeric.planning import plan
 from indep.numeric.variables import MAX_CELLS, Array, State, States
@@ -76,7 +76,8 @@ def _thresholds(weights: Array) -> Array:
     """For each state but the last, its cumulative probability in each case."""
     running = weights.T.cumsum(axis=0)
     total = running[-1]
-    return running[:-1] / np.where(total > 0, total, 1)  # a case of weight 0 never comes up
+    # A case of weight 0 never comes up.
+    return np.asarray(running[:-1] / np.where(total > 0, total, 1))
 
 
 def _count_below(thresholds: Array, case: Codes | slice, uniform: Array) -> Codes:
@@ -108,7 +109,10 @@ def _draw_by_slot(thresholds: Array, case: Codes, random: np.random.Generator) -
 
 
 def _are_integers(states: tuple[State, ...]) -> bool:
-    return all(type(state) is int and abs(state) < 2**63 for state in states)
+    return all(
+        isinstance(s, int | np.integer) and type(s) is not bool and abs(int(s)) < 2**63
+        for s in states
+    )
 
 
 def refuse_long(n: int, states: States) -> None:
@@ -130,11 +134,14 @@ def to_frame(states: States, codes: list[Codes], n: int) -> "pd.DataFrame":
     if all(map(_are_integers, states.values())):  # as one block, which is quick however wide
         block = np.empty((len(states), n), np.int64)
         for row, own, column in zip(block, states.values(), codes, strict=True):
-            np.take(own, column, out=row, mode="clip")
+            np.array(own, np.int64).take(column, out=row, mode="clip")
         return pd.DataFrame(block.T, columns=labels(list(states)), copy=False)
-    kinds = {own: pd.CategoricalDtype(labels(own)) for own in set(states.values())}
+    categories = {own: labels(own) for own in set(states.values())}
+    if any(index.hasnans for index in categories.values()):
+        raise IndepError("a state that is None or NaN would be a missing value; give it a name")
+    kinds = {own: pd.CategoricalDtype(index) for own, index in categories.items()}
     columns = (
-        np.take(own, column)
+        np.array(own, np.int64).take(column)
         if _are_integers(own)
         else pd.Categorical.from_codes(column, dtype=kinds[own], validate=False)
         for own, column in zip(states.values(), codes, strict=True)

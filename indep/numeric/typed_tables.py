@@ -72,6 +72,8 @@ def _factor(node: Node, parents: list[Node], rows: Any, states: States) -> Facto
 
 def _by_label(rows: Mapping[Any, Any], scope: States, table: str) -> Array:
     *parents, _ = scope
+    if not parents:
+        raise IndepError(f"{table} must be a list; name its states in `states`")
     shape = [len(scope[parent]) for parent in parents]
     found = {}
     for label, row in rows.items():

@@ -95,7 +95,7 @@ def chosen(variables: Nodes, known: Collection[Node]) -> list[Node]:
 def state_index(states: States, variable: Node, state: State) -> int:
     """Where a state is on its variable's axis. Text may name a state by its `str`."""
     own = states[variable]
-    if state not in own:
+    if not isinstance(state, Hashable) or state not in own:
         try:
             [state] = resolve([str(state)], own, "state")
         except UnknownNameError:

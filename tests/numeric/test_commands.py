@@ -40,6 +40,11 @@ def test_sample_writes_csv(cli, tmp_path):
     assert len(cli("sample", "denoising", 3, "--gibbs").out.splitlines()) == 4
 
 
+def test_a_long_sample_has_one_header(cli):
+    lines = cli("sample", "xor", 150_000).out.splitlines()
+    assert len(lines) == 150_001 and lines.count("X,Y,Z") == 1
+
+
 def test_a_name_is_no_formula_in_csv(cli):
     run = cli("sample", '"=1+1" -> "a,b"', 0, "--random", "gaussian")
     assert run.out == '\'=1+1,"a,b"\n'
@@ -48,7 +53,7 @@ def test_a_name_is_no_formula_in_csv(cli):
 def test_a_joint_table_from_a_file(cli, tmp_path):
     (tmp_path / "joint.csv").write_text("door,lamp,p\n0,0,0.15\n0,1,0.1\n1,0,0.45\n1,1,0.3\n")
     assert cli("properties", "door; lamp", tmp_path / "joint.csv", "--weights", "p").status == 0
-    assert cli("faithful", "door -> lamp", tmp_path / "joint.csv", "--weights", "p").status == 1
+    assert cli("faithful", "door -> lamp", tmp_path / "joint.csv", "--weights", "P").status == 1
     assert "fractions" in cli("properties", "door; lamp", tmp_path / "joint.csv", "--rows").err
 
 
@@ -86,6 +91,7 @@ def test_status_and_json(cli, line, status):
         ("query student I --given G=g4", "unknown state 'g4'"),
         ("query or_gate X1 --given Y=0 X2=1", "impossible"),
         ("query regression w", "no numbers"),
+        ("sample student 20000000", "at most 10,000,000"),
         ("sample student -3", "at least 0"),
         ("sample A->B 3 --random gaussian --gibbs", "discrete model"),
         ("properties A->B student", "lacks the nodes A, B"),

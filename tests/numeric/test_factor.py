@@ -48,6 +48,10 @@ def test_from_rows():
     assert Factor.from_rows(["A", "B"], [("y", 1), ("n", 0)], [3, 1]) == expected
     frame = pd.DataFrame({"A": ["y", "n"], "p": [0.75, 0.25], "B": [1, 0]})
     assert Factor.from_frame(frame, "p") == expected
+    assert (
+        Factor.from_rows(["A", "B"], [{"B": 1, "A": "y"}, {"A": "n", "B": 0}], [3, 1]) == expected
+    )
+    assert Factor.from_rows("A", ["yes", "no"]).states == {"A": ("no", "yes")}
     assert Factor.from_rows({"A": 3}, [(2,)]).values.tolist() == [0, 0, 1]
     with pytest.raises(IndepError, match="column p holds fractions"):
         Factor.from_frame(frame)
@@ -73,6 +77,11 @@ def test_from_rows():
         (lambda: Factor.from_rows(["A", "B"], [(0, 0), (1,)]), "row 2 has 1"),
         (lambda: Factor.from_rows(["A"], [(0,), (None,)]), "missing value"),
         (lambda: Factor.from_rows(["A"], [(0, 2), (0, -1)]), "not negative"),
+        (lambda: Factor.from_rows(["A"], [(0,)], [np.nan]), "row 1 is missing"),
+        (lambda: Factor.from_rows(["A"], [{"B": 0}]), "just the keys A"),
+        (lambda: Factor.from_rows(["A"], pd.DataFrame({"A": [0]})), "from_frame"),
+        (lambda: Factor({"A": [None, "a"]}, [1, 1]).sample(1), "missing value"),
+        (lambda: AB * 1e200 * 1e200, "holds inf"),
         (lambda: Factor.from_energies({"A": 2}, [0, 800]), "between -700 and 700"),
     ],
 )

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 
@@ -24,6 +25,11 @@ def test_three_ways_to_one_distribution():
         rows = model.sample(100_000, seed=1)
         assert rows.mean().tolist() == pytest.approx([1, 2, -1], abs=0.05)
         assert rows.cov().to_numpy() == pytest.approx(np.array(COVARIANCE), rel=0.03)
+
+
+def test_a_labelled_matrix_goes_by_its_labels():
+    frame = pd.DataFrame([[4, 1], [1, 9]], index=["B", "A"], columns=["B", "A"])
+    assert Gaussian(["A", "B"], frame).covariance.tolist() == [[9, 1], [1, 4]]
 
 
 @pytest.mark.parametrize(

@@ -6,11 +6,14 @@ from collections.abc import Collection
 from typing import Any
 
 import indep
-from indep.cli.command import GRAPH, SEED, Output, argument, command, node_option, switch
+from indep.cli.command import GRAPH, SEED, TOLERANCE, Output, argument, command, node_option, switch
 from indep.cli.inputs import load_graph, load_model, nodes
 from indep.core import files, words
 from indep.core.graph import Graph, Node
-from indep.errors import IndepError
+from indep.core.progress import track
+from indep.errors import IndepError, TooLargeError
+
+MAX_VALUES = 50_000_000  # in a sample that is written out
 
 MODEL = argument("model", metavar="MODEL", help="a model file, an example's name, or - for stdin")
 X = argument("x", nargs="+", metavar="X", help="a variable, or several")
@@ -20,9 +23,6 @@ EVIDENCE = argument(
 TABLE = (
     switch("--rows", "MODEL is a data file whose rows are the distribution, all equally likely"),
     argument("--weights", metavar="COLUMN", help="the same, with this column as their weights"),
-)
-TOLERANCE = argument(
-    "--tolerance", type=float, default=1e-9, help="the largest gap that counts as none (1e-9)"
 )
 GRAPH_AND_MODEL = (
     GRAPH,
@@ -35,7 +35,11 @@ GRAPH_AND_MODEL = (
 def _model(args: Namespace) -> Any:
     if args.model is None or not (args.rows or args.weights):
         return load_model(args.graph if args.model is None else args.model)
-    return indep.Factor.from_frame(indep.read_data(args.model), args.weights)
+    from indep.data.dataset import find_column
+
+    frame = indep.read_data(args.model)
+    weights = find_column(args.weights, list(frame)) if args.weights else None
+    return indep.Factor.from_frame(frame, weights)
 
 
 def _graph_and_model(args: Namespace) -> tuple[Graph, Any]:
@@ -46,6 +50,10 @@ def _graph_and_model(args: Namespace) -> tuple[Graph, Any]:
     model = _model(args)
     own = args.model is None and hasattr(model, "graph")
     return model.graph if own else load_graph(args.graph), model
+
+
+def _tolerance(args: Namespace) -> dict[str, Any]:
+    return {} if args.tolerance is None else {"tolerance": args.tolerance}
 
 
 def _variables(model: Any, names: list[str]) -> list[Node]:
@@ -135,6 +143,11 @@ def sample(args: Namespace) -> object:
     if args.gibbs:
         _discrete(model)
         options |= {"method": "gibbs", "burn_in": args.burn_in, "thin": args.thin}
+    if args.n * len(model.variables) > MAX_VALUES:
+        raise TooLargeError(
+            f"{args.n:,} rows hold more than the limit of {MAX_VALUES:,} values as text; "
+            f"draw at most {MAX_VALUES // len(model.variables):,} at a time, with different seeds"
+        )
     rows = model.sample(args.n, seed=args.seed, **options)
     if args.output is not None:
         files.write_file(args.output, _csv(rows))
@@ -149,19 +162,24 @@ def _csv(rows: Any) -> str:
     """A name or state that a spreadsheet would run as a formula gets a leading apostrophe."""
 
     def as_text(cell: Any) -> Any:
-        formula = isinstance(cell, str) and re.match(r"[=@\t\r]|[+-](?![\w.+-]*\Z)", cell)
+        formula = isinstance(cell, str) and re.match(r"(?![-+][\d.]*\Z)[-+=@]", cell)
         return f"'{cell}" if formula else cell
 
     rows = rows.rename(columns=as_text)
     for name in rows.select_dtypes("category"):
         rows[name] = rows[name].map(as_text)
-    return str(rows.to_csv(index=False, lineterminator="\n"))
+    step = 1 + 200_000 // max(1, rows.shape[1])
+    starts = range(0, max(1, len(rows)), step)
+    return "".join(
+        rows.iloc[start : start + step].to_csv(index=False, header=not start, lineterminator="\n")
+        for start in track(starts, "writing", len(starts))
+    )
 
 
 @command("numbers", *GRAPH_AND_MODEL, example="indep properties local_not_global")
 def properties(args: Namespace) -> object:
     """The pairwise, local and global Markov properties of a distribution, side by side."""
-    return indep.compare_properties(*_graph_and_model(args), tolerance=args.tolerance)
+    return indep.compare_properties(*_graph_and_model(args), **_tolerance(args))
 
 
 @command(
@@ -176,7 +194,7 @@ def faithful(args: Namespace) -> object:
     Exits with 1 if it misses any, and with 3 if --max-given left that open.
     """
     graph, model = _graph_and_model(args)
-    return indep.faithful(graph, model, max_given=args.max_given, tolerance=args.tolerance)
+    return indep.faithful(graph, model, max_given=args.max_given, **_tolerance(args))
 
 
 @command(
@@ -191,14 +209,14 @@ def minimal_imap(args: Namespace) -> object:
     """A minimal I-map of a distribution: undirected, or the DAG for an order."""
     model = _model(args)
     order = _variables(model, args.order) or None
-    return indep.minimal_imap(model, order, tolerance=args.tolerance)
+    return indep.minimal_imap(model, order, **_tolerance(args))
 
 
 @command("numbers", MODEL, X, *TABLE, TOLERANCE, example="indep boundary student I")
 def boundary(args: Namespace) -> object:
     """The Markov boundary of X in a distribution, and whether it is unique."""
     model = _model(args)
-    return indep.markov_boundary(model, _variables(model, args.x), tolerance=args.tolerance)
+    return indep.markov_boundary(model, _variables(model, args.x), **_tolerance(args))
 
 
 @command(
