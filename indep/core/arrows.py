@@ -205,9 +205,9 @@ class _Parser:
 
     def describe(self, nodes: list[str]) -> None:
         attributes = self.attributes()
-        # DoWhy's observed="no" is the same mark.
-        latent, observed = attributes.pop("latent", "no"), attributes.pop("observed", "yes")
-        if is_set(latent) or not is_set(observed):
+        # DoWhy's observed="no" is the same mark. A bare `observed` stays, as figures shade by it.
+        observed = attributes.pop("observed") if attributes.get("observed") else "yes"
+        if is_set(attributes.pop("latent", "no")) or not is_set(observed):
             self.found.latent += nodes
         for node in nodes if attributes else ():
             self.found.attributes.setdefault(node, {}).update(attributes)

@@ -61,7 +61,7 @@ def _from_networkx(graph: Any) -> Declarations:
             texts["pos"] = pos
         if classes:
             texts |= {flag: "" for flag in FLAGS if f"{flag}s" in data.get("roles", ())}
-        if texts := {k: v for k, v in texts.items() if k not in LATENT_KEYS}:
+        if texts := {k: v for k, v in texts.items() if not (v and k in LATENT_KEYS)}:
             found.attributes[node] = texts
     if classes:
         found.latent += getattr(graph, "latents", ())

@@ -30,11 +30,14 @@ def looks_like(rows: list[Row], *, surely: bool) -> bool:
     cells = [cell for row in body[:20] for cell in row.cells[1:]]
     if not cells or 2 * sum(isnan(_weight(cell)) for cell in cells) >= len(cells):
         return False
-    if width == len(rows) and {row.cells[0] for row in body} == set(header.cells[-len(body) :]):
+    if width == len(rows) > 2 and {row.cells[0] for row in body} == set(header.cells[-len(body) :]):
         return True
     square = len(rows) - width in (0, 1) and not _weight(body[-1].cell(width - 1))
     if surely:
-        return square and {_weight(cell) for row in body for cell in row.cells} <= {0, 1}
+        return width == len(body) > 2 and {_weight(cell) for row in body for cell in row.cells} <= {
+            0,
+            1,
+        }
     return square or width > 3 or not header.cells[0]
 
 

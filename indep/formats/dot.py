@@ -4,7 +4,6 @@ import os
 import re
 import tempfile
 import threading
-from dataclasses import dataclass
 from typing import Any
 
 from indep.core.arrows import FLAGS, MAX_EDGES, MAX_NESTING, Declarations
@@ -53,61 +52,72 @@ def _plain(text: str) -> str:
     return str(text).removeprefix(_GUARD)
 
 
-@dataclass
-class _Group:
-    """The names so far in a pair of braces, and those of the group whose edges lead to it."""
-
-    size: int = 0
-    joined_to: int = 0
-
-
 def _screened(text: str) -> str:
-    """The same graph on the same lines, without attributes that we don't read.
+    """The same graph on the same lines, in a form that Graphviz reads rightly or not at all.
 
-    Graphviz takes `a <-> b` for three nodes, `1a` for two, and stops at the end of the first graph.
-    DiagrammeR's single quotes become double ones.
+    Left to itself, it takes `a <-> b` for three nodes and `1a` for two, and ignores whatever
+    follows the first graph.
     """
-    pieces, groups, offset = [], [_Group()], 0
-    last, last_size, edges, closed = "", 0, 0, False
+    pieces: list[str] = []
+    last, offset, braces = "", 0, _Braces()
     while token := _TOKEN.match(text, offset):
-        start, offset, piece = token.start(), token.end(), token[0]
-        if token["space"]:
-            pieces.append(" " + "\n" * piece.count("\n"))
-            continue
-        if closed and piece != ";":
-            raise ParseError.at(text, start, "expected nothing after the graph's closing brace")
+        start, offset, piece = token.start(), token.end(), ""
         if token["other"] or (token["backward"] and last != "="):
-            raise ParseError.at(text, start, _stray(piece))
-        if piece[0] == "<":
-            offset = _html_end(text, start)
-            html = text[start:offset]
-            piece = html if last != "=" else _string(html_text(html).replace("\\", "\\\\"))
-            piece += "\n" * (html.count("\n") - piece.count("\n"))
-        elif token["is_key"] is not None and piece.strip('"') not in _KEPT:
-            piece = "ignored" + "\n" * piece.count("\n")  # each new key costs memory for every node
-        elif piece[0] == "'":
-            piece = _string(piece[1:-1].replace("\\", "\\\\"))
-        elif token["name"] and not piece.isidentifier():
-            piece = f'"{piece}"'
-        if piece[0] == '"' and piece[1] in f'%"{_GUARD}' and last != "+":
-            piece = f'"{_GUARD}{piece[1:]}'
-        if piece == "{":
-            groups.append(_Group(joined_to=last_size))
-            if len(groups) > MAX_NESTING:
-                raise ParseError.at(text, start, f"braces are nested more than {MAX_NESTING} deep")
-        elif piece == "}" and len(groups) > 1:
-            group = groups.pop()
-            groups[-1].size += (last_size := group.size)
-            closed = len(groups) == 1
-            if (edges := edges + group.size * group.joined_to) > MAX_EDGES:
-                raise TooLargeError(f"the text declares more than {MAX_EDGES:,} edges")
-        elif token["name"] or token["quoted"]:
-            groups[-1].size += 1
-        if (last == "}" and not token["mark"]) or piece in ("{", ";"):
-            last_size = 0
-        pieces.append(piece)
-        last = piece
+            raise ParseError.at(text, start, _stray(token[0]))
+        if not token["space"]:
+            if token[0][0] == "<":
+                offset = _html_end(text, start)
+            last = piece = _respelled(text[start:offset], token, last)
+            if cause := braces.count(token):
+                raise ParseError.at(text, start, cause)
+        pieces += piece, " ", "\n" * (text.count("\n", start, offset) - piece.count("\n"))
     return "".join(pieces)
+
+
+def _respelled(piece: str, token: re.Match[str], last: str) -> str:
+    if token["is_key"] is not None and piece.strip('"') not in _KEPT:
+        return "ignored"  # each new key costs memory for every node, and `charset` would mislead
+    if piece[0] == "<" and last == "=":
+        piece = _string(html_text(piece).replace("\\", "\\\\"))
+    elif piece[0] == "'":  # DiagrammeR
+        piece = _string(piece[1:-1].replace("\\", "\\\\"))
+    elif token["name"] and not piece.isidentifier():
+        piece = f'"{piece}"'
+    if piece[0] in '"<' and piece[1] in f"%{_GUARD}{piece[-1]}" and last != "+":
+        return piece[0] + _GUARD + piece[1:]
+    return piece
+
+
+class _Braces:
+    """Follows the braces, to stop at what is too deep or, as in `{a b} -> {c d}`, too large."""
+
+    def __init__(self) -> None:
+        self.names = self.edges = 0
+        self.open: list[tuple[int, int]] = []  # for each group: `names` and `joined` at its start
+        self.size = 0  # of the group that has just closed
+        self.joined = 0  # of the group whose edges lead to what comes next
+        self.done = False
+
+    def count(self, token: re.Match[str]) -> str | None:
+        """Take in a token, and say what is wrong with it, if anything."""
+        if self.done and token[0] != ";":
+            return "expected nothing after the graph's closing brace"
+        size, self.size = self.size, 0
+        if token["mark"]:
+            self.joined = size
+        elif token[0] == "{":
+            self.open.append((self.names, self.joined))
+            self.joined = 0
+        elif token[0] == "}" and self.open:
+            names, joined = self.open.pop()
+            self.size, self.done = self.names - names, not self.open
+            self.edges += self.size * joined
+        elif not token["sign"]:
+            self.names += 1
+        if self.edges > MAX_EDGES:
+            raise TooLargeError(f"the text declares more than {MAX_EDGES:,} edges")
+        too_deep = len(self.open) > MAX_NESTING
+        return f"braces are nested more than {MAX_NESTING} deep" if too_deep else None
 
 
 def _stray(piece: str) -> str:

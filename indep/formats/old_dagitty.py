@@ -7,21 +7,27 @@ from urllib.parse import unquote
 from indep.core.arrows import Declarations
 from indep.core.conventions import describe, downward
 from indep.errors import UnknownNameError
-from indep.formats.faults import fault
+from indep.formats.faults import fault, shown
 
-_NODE = re.compile(r"\s*+(\S++)\s++([\dEOAU]++)\s++@(\S++)\s*+")
+_NODE = re.compile(r"(\S++)\s++([\dEOAU]++)(?:\s++@(\S++))?")
 _ROLES = {"E": "exposure", "O": "outcome", "A": "adjusted", "U": "latent"}
 
 
 def parse(text: str) -> Declarations:
-    found = Declarations()
+    found, listing_nodes = Declarations(), True
     rows: list[tuple[int, list[str]]] = []
-    for line, content in enumerate(text.split("\n"), 1):
-        if not rows and (node := _NODE.fullmatch(content)) and node[2] not in found.nodes:
+    for line, content in enumerate(map(str.strip, text.split("\n")), 1):
+        if not content:
+            listing_nodes = not found.nodes
+        elif not listing_nodes:
+            if row := [unquote(word) for word in content.split() if not word.startswith("@")]:
+                rows.append((line, row))
+        elif node := _NODE.fullmatch(content):
             roles = {role: True for letter, role in _ROLES.items() if letter in node[2]}
-            describe(found, unquote(node[1]), {**roles, "pos": downward(node[3].split(","))})
-        elif row := [unquote(word) for word in content.split() if not word.startswith("@")]:
-            rows.append((line, row))
+            pos = downward((node[3] or "").split(","))
+            describe(found, unquote(node[1]), {**roles, "pos": pos})
+        else:
+            raise fault(line, f"expected a node such as X E @0,1, found {shown(content)}")
     nodes = list(found.nodes)
     pairs: dict[tuple[Hashable, Hashable], None] = {}
     if rows and all(word in ("0", "1") for _, row in rows for word in row):

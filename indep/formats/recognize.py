@@ -25,12 +25,13 @@ _STARTS = {
     r"graph\s*+\[(?!\s*+\w++\s*+=)",
     "dot": r"(?:strict\s++(?:di)?graph|digraph)\b(?:(?!--)[^{<>;])*+\{"
     # A plain `graph {` is dagitty's undirected graph, too.
-    r"|graph\b[^{\n]*+\s*+\{[\s\S]*?"
-    r"(?:\bsubgraph\b|\b(?:node|edge)\s*+\[|/\*|\binvis\b|\bdir\s*+=)",
+    r'|graph\b[^{\n]*+\s*+\{(?:"(?:[^"\\]|\\.)*+"|[^"])*?'
+    r"(?:\bsubgraph\b|\b(?:node|edge)\s*+\[|/\*|\b(?:dir|style)\s*+=)",
     "arrows": r"(?:dag|pdag|mag|pag)\s*+\{",
     "tetrad": r"(?:.*+\n){0,200}?[ \t]*+Graph Nodes:",
     "modelstring": r"[\"']?\[",
-    "old_dagitty": r"[^\n@\[{]*?[ \t]@-?[\d.]++,-?[\d.]++\s",
+    "old_dagitty": r"[^\n@\[{]*?[ \t]@-?[\d.]++,-?[\d.]++\s"
+    r"|(?:[^\s;,]++ (?-i:[1EOAU]{1,2}) *+\n){2,}+ *+\n\s*+\S",
 }
 
 

@@ -35,7 +35,12 @@ def _table(text: str) -> list[Row]:
     wide = (k for k, row in enumerate(rows) if sum(map(bool, row.cells)) > 1)
     if (start := next(headed, next(wide, None))) is None:
         raise IndepError("expected an edge list with the columns from and to, or a matrix")
-    rows = rows[start:]
+    titles, rows = rows[:start], rows[start:]
+    cells = {cell for row in rows for cell in row.cells if cell} if titles else set()
+    for title in titles:
+        if sum(map(bool, title.cells)) > 1 and cells.intersection(title.cells):
+            cause = f"can't tell whether this is an edge or a title above line {rows[0].line}"
+            raise fault(title.line, f"{cause}; start the file with the header from,to")
     used = sorted({k for row in rows for k, cell in enumerate(row.cells) if cell})
     return [Row(line, cells[used[0] : used[-1] + 1]) for line, cells in rows]
 
@@ -56,7 +61,7 @@ def _delimiter(text: str) -> str:
 
 def _rows(text: str, delimiter: str) -> Iterator[Row]:
     """Those that hold something, and are no comment."""
-    lines = ("" if re.match(r"#(?![,;\t|])", line) else line for line in io.StringIO(text))
+    lines = ("" if line.startswith(("# ", "#\n")) else line for line in io.StringIO(text))
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
         for cells in reader:

@@ -50,6 +50,11 @@ def test_not_latent(flag):
     assert not Graph(f"u [{flag}]").latent
 
 
+def test_a_bare_observed_is_kept():
+    graph = Graph("a [observed]")
+    assert graph.attributes == Graph(graph.to_networkx()).attributes == {"a": {"observed": ""}}
+
+
 def test_the_short_names_of_roles():
     graph = Graph('dag { x [e] y [target; pos="0,1"] z [a,s] }')
     assert graph.attributes == {
