@@ -197,6 +197,6 @@ def _id(node: object) -> str:
         return text
     if not re.search(r'\\(?:["\n]|\Z)', text):
         return _string(text)
-    if re.search("[<>]|^%", text):
+    if re.search("[<>]|^[-%]", text):
         raise IndepError(f"DOT can't hold the name {shown(text)}")
     return f"<{text}>"
