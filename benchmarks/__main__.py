@@ -20,10 +20,7 @@ def times(ratio):
 
 def main(wanted):
     for area in AREAS:
-        try:
-            import_module(f"benchmarks.{area}")
-        except ModuleNotFoundError as error:
-            print(error)
+        import_module(f"benchmarks.{area}")
     if unknown := set(wanted) - set(JOBS):
         raise SystemExit(f"no such job: {', '.join(unknown)}; the jobs are {', '.join(JOBS)}")
     summary = ["| Job | Target | Geometric mean | Worst input |", "|---|---|---|---|"]

@@ -1,6 +1,8 @@
 """Questions to a graph. ciflypy and pyAgrum are handed node numbers; indep looks up names."""
 
 import signal
+from collections import deque
+from functools import partial
 from itertools import islice
 
 import ciflypy
@@ -24,9 +26,6 @@ WITHIN = ruletable("X, Z, A", "--> | <-- | next in A", "... | ... | next in A an
 class Cifly:
     def __init__(self, case):
         self.graph = ciflypy.Graph({"-->": case.arcs}, CONNECTED)
-
-    def reachable(self, x, given):
-        return ciflypy.reach(self.graph, {"X": x, "Z": given}, CONNECTED)
 
     def separated_among_ancestors(self, x, y, given):
         near = ciflypy.reach(self.graph, {"X": [x, y, *given]}, ANCESTORS)
@@ -71,28 +70,24 @@ def separated():
 
 
 def race_reachable(case):
+    """The answers are compared first. In the race each is dropped, as a user's loop would."""
     graph, cifly = case.graph, Cifly(case)
     asks = case.questions(30 if case.large else 500)
     numbered = case.numbered(asks)
-    peers = {
-        "ciflypy": lambda: [
+    answers = {
+        "indep": lambda: (indep.reachable(graph, x, given=z) for x, _, z in asks),
+        "ciflypy": lambda: (
             ciflypy.reach(cifly.graph, {"X": x, "Z": z}, CONNECTED) for x, _, z in numbered
-        ]
+        ),
     }
     if not case.large:
-        pgmpy = case.pgmpy
-        peers["pgmpy"] = lambda: [pgmpy.active_trail_nodes(x, z)[x] for x, _, z in asks]
-
-    def same(ours, theirs):
-        return all(
-            mine == (case.named(other) if isinstance(other, list) else other) - {x, *z}
-            for mine, other, (x, _, z) in zip(ours, theirs, asks, strict=True)
-        )
-
-    def ours():
-        return [indep.reachable(graph, x, given=z) for x, _, z in asks]
-
-    return race(case.name, ours, peers, units=len(asks), same=same)
+        answers["pgmpy"] = lambda: (case.pgmpy.active_trail_nodes(x, z)[x] for x, _, z in asks)
+    for (x, _, z), ours, theirs, *others in zip(
+        asks, *(a() for a in answers.values()), strict=True
+    ):
+        assert all(ours == nodes - {x, *z} for nodes in (case.named(theirs), *others))
+    runs = {name: lambda ask=ask: deque(ask(), 0) for name, ask in answers.items()}
+    return race(case.name, runs.pop("indep"), runs, units=len(asks))
 
 
 @job("reachable", 2)
@@ -119,6 +114,7 @@ def separator():
 
 
 def filtered_paths(dag, skeleton, x, y, given, found):
+    found.clear()
     opened = set(given).union(*(nx.ancestors(dag, node) for node in given))
     for path in nx.all_simple_paths(skeleton, x, y):
         if all(
@@ -161,9 +157,8 @@ def race_trails(case):
     their_time = stops = 0
     for ask, answer in zip(asks, answers, strict=True):
         found = []
-        seconds, stopped = timed(
-            lambda: stopped_after(5, lambda: filtered_paths(dag, skeleton, *ask, found))  # noqa: B023
-        )
+        work = partial(filtered_paths, dag, skeleton, *ask, found)
+        seconds, stopped = timed(partial(stopped_after, 5, work))
         their_time, stops = their_time + seconds, stops + stopped
         if len(answer) < 1000:  # the whole list, so the two can be compared
             assert set(found) <= set(answer) and (stopped or len(found) == len(answer))

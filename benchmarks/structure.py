@@ -52,7 +52,9 @@ def race_cpdag(case):
         arrows = {(u, v) for u, mark, v in ours.edges if mark == "->"}
         return arrows == set(theirs.directed_edges)
 
-    return race(case.name, lambda: indep.cpdag(case.graph), {"pgmpy": case.pgmpy.to_pdag}, same=same)
+    return race(
+        case.name, lambda: indep.cpdag(case.graph), {"pgmpy": case.pgmpy.to_pdag}, same=same
+    )
 
 
 @job("cpdag", 10)

@@ -53,7 +53,7 @@ class Pattern:
     def decide(self, u: int, v: int) -> None:
         """Orient u -> v, and whatever that compels."""
         self.orient(u, v)
-        self.close({u, v, *self.children[v]})
+        self.close({v, *self.children[v]})
 
     def undo(self, kept: int) -> None:
         """Take back all but the first `kept` orientations."""
@@ -88,7 +88,8 @@ class Pattern:
                 for u, v in ((node, other), (other, node)):
                     if self._compelled(u, v):
                         self.orient(u, v)
-                        fresh = {u, v, *self.children[v]} - waiting
+                        # An edge that the new arrow compels ends at v or at a child of v.
+                        fresh = {v, *self.children[v]} - waiting
                         waiting |= fresh
                         queue += fresh
                         break

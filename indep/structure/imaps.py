@@ -12,14 +12,21 @@ from indep.core.claim import Claim
 from indep.core.graph import Graph
 from indep.core.progress import track
 from indep.core.results import Report
-from indep.errors import IndepError
+from indep.errors import IndepError, TooLargeError
 from indep.kernel import HEAD
 from indep.structure.statements import has_hidden, independences
 from indep.structure.verdict import check_graph
 
+# The statements name n² nodes in all, or with hidden variables up to n³.
+MAX_NODES = 10_000
+MAX_NODES_WITH_HIDDEN = 1_200
+
 
 def basis(graph: Graph) -> tuple[Iterator[Claim], str]:
     """Claims that imply all of the graph's in any other graph, and words for which they are."""
+    most = MAX_NODES_WITH_HIDDEN if has_hidden(graph) else MAX_NODES
+    if len(graph.observed) > most:
+        raise TooLargeError(f"this comparison of graphs takes at most {most:,} observed nodes")
     if not has_hidden(graph):
         return independences(graph, "local"), "the local statements"
     return _ancestral_pairs(graph), "each separable pair given its observed ancestors"

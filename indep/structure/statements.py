@@ -88,6 +88,8 @@ class Independences(Listing[Claim]):
         """Grow each conditioning set in order, and only while some separator still contains it."""
         graph, kernel = self.graph, self.graph.kernel
         for u, v in self._pairs():
+            if kernel.separator([u], [v], (), graph.latent) is None:
+                continue
             others = [node for node in graph.observed if node != u and node != v]
             stack: list[tuple[list[Node], int]] = [([], 0)]
             while stack:
