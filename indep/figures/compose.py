@@ -14,6 +14,7 @@ from indep.figures.scene import Inset, Region, Scene, note
 from indep.figures.space import Space
 from indep.figures.themes import Look, Override
 
+CROWDED = 30  # among more edges than this, those that the scene says nothing about are faded
 HEADS = {"->": (False, True), "--": (False, False), "<->": (True, True)}
 
 
@@ -69,17 +70,19 @@ class Composition:
             *enumerate(scene.graph.edges if scene.edges is None else scene.edges),
             *((None, edge) for edge in scene.extra),
         ]
+        numbered = [(index, edge) for index, edge in numbered if self._shows(edge)]
+        banded = {frozenset(edge[::2]) for band in scene.bands for edge in band.edges}
+        crowded = bool(banded) and len(numbered) > CROWDED
         for index, edge in numbered:
-            if not self._shows(edge):
-                continue
             u, mark, v = edge
             faded = any("faded" in scene.looks.get(node, ()) for node in (u, v))
+            faded |= crowded and frozenset((u, v)) not in banded
             look: Look = ("link", *scene.edge_looks.get(edge, ("faded",) * faded))
             ends = self.outlines[u], self.outlines[v]
             curve = geometry.between(self.stage.curve(edge), *(end.grown(0.8) for end in ends))
             override = self.overrides.edges.get(frozenset((u, v)), ())
             strokes.append(Stroke(curve, look, HEADS[mark], ends, index, override))
-        return strokes
+        return sorted(strokes, key=lambda stroke: "faded" not in stroke.look)
 
     def _bands(self) -> list[Stroke]:
         """One band to an edge: the first that the scene gives it."""
@@ -101,7 +104,7 @@ class Composition:
                 marks += (placed := self._beside(node, note(form.label, *look, *faded)))
                 beside[node] = bounds(placed)
         for plate, outline in self.stage.plates(beside).items():
-            corner = outline.box.corners[2] - (6 + 12j)
+            corner = outline.box.corners[2] - (6 + 11j)
             count = Text(corner, lettering.named(plate[-1]), ("symbol", "word"), "right")
             # A long count, or an edge through the corner, sends the count along the frame.
             places = (

@@ -39,6 +39,12 @@ def lay_out(source: str, engine: str) -> Any:
         return graph
 
 
+def point(text: str) -> complex:
+    """A position as Graphviz writes it, whose y grows upward."""
+    x, y = text.split(",")[-2:]
+    return complex(float(x), -float(y))
+
+
 def render(source: str, format: str, **settings: str) -> bytes:
     """Draw a graph in which everything is pinned."""
     with _alone_and_quiet():

@@ -6,10 +6,12 @@ from itertools import chain, islice
 from indep.core import words
 from indep.core.graph import Graph, Node
 from indep.errors import TooLargeError
-from indep.figures.scene import attributes
+from indep.figures import lettering
+from indep.figures.scene import attributes, label, listed
 
-WHOLE_UP_TO = 16  # nodes; twice as many if they have positions, which someone has thought about
+WHOLE_UP_TO = 16  # nodes
 MOST_SHOWN = 40
+ROOM = 12  # nodes that are not needed are added only up to this many
 CONTEXT = 4
 MAX_NODES = 2_000
 MAX_EDGES = 4_000
@@ -25,28 +27,51 @@ def refuse_if_huge(nodes: int, edges: int) -> None:
 
 
 def is_small(graph: Graph) -> bool:
-    placed = all("pos" in attributes(graph, node) for node in graph.nodes)
-    return len(graph.nodes) <= WHOLE_UP_TO * (1 + placed)
+    """Twice as many nodes fit if their names are short and they need not stand in layers."""
+    nodes = graph.nodes
+    if not WHOLE_UP_TO < len(nodes) <= 2 * WHOLE_UP_TO + 4:
+        return len(nodes) <= WHOLE_UP_TO
+    short = all(len(lettering.unmarked(label(graph, node))) <= 6 for node in nodes)
+    placed = all("pos" in attributes(graph, node) for node in nodes)
+    return short and (placed or graph.kind == "undirected")
 
 
-def focus(graph: Graph, matter: Sequence[Node]) -> Graph:
-    """The nodes that matter and a few of their neighbours, or all of a small graph."""
+def focus(graph: Graph, matter: Sequence[Node], given: Sequence[Node]) -> Graph:
+    """The nodes that matter, the given ones near them and a few neighbours; or all, if few.
+
+    A given node that is far off stays out, because alone it would seem to have no edges.
+    """
     if is_small(graph):
         return graph
-    kept = list(dict.fromkeys(node for node in matter if node in graph))[:MOST_SHOWN]
-    room = min(len(kept) + CONTEXT, WHOLE_UP_TO - 4)
+    kept = dict.fromkeys(node for node in matter if node in graph)
+    if len(kept) > MOST_SHOWN:  # if it can't all be shown, a short sample is easier to read
+        kept = dict.fromkeys(islice(kept, ROOM))
+
+    def links(node: Node) -> int:
+        return sum(other in kept for other in graph.neighbors([node]))
+
+    most = max(WHOLE_UP_TO, len(kept) + CONTEXT)
+    for node in given[:200]:
+        if node in graph and node not in kept and len(kept) < most:
+            steps = (n for n in graph.ordered(graph.neighbors([node]))[:50] if links(n))
+            if links(node):
+                kept[node] = None
+            elif len(kept) < ROOM and (step := next(steps, None)) is not None:
+                kept |= {step: None, node: None}
+    room = min(len(kept) + CONTEXT, ROOM)
     around = dict.fromkeys(chain.from_iterable(graph.ordered(graph.neighbors([n])) for n in kept))
     for node in islice(around, 200):
         # A neighbour with a single link to the figure adds no crossing.
-        if len(kept) < room and node not in kept and len(graph.neighbors([node]) & {*kept}) == 1:
-            kept.append(node)
-    return graph.subgraph(kept)
+        if len(kept) < room and node not in kept and links(node) == 1:
+            kept[node] = None
+    return graph.subgraph(list(kept))
 
 
-def left_out(graph: Graph, shown: Graph, matter: Sequence[Node]) -> str:
-    """A line that owns up to the cut."""
-    if shown is graph:
+def left_out(graph: Graph, shown: Graph, involved: Sequence[Node]) -> str:
+    """A line that owns up to the cut, and names what it took from the question or the answer."""
+    total = len(graph.nodes)
+    if not (cut := total - len(shown.nodes)):
         return ""
-    total, missing = len(graph.nodes), len({node for node in matter if node not in shown})
-    among = f", {missing:,} of them involved" if missing else ""
-    return f"{total - len(shown.nodes):,} of the {total:,} nodes are left out{among}"
+    missing = listed(graph, [node for node in dict.fromkeys(involved) if node not in shown], 3)
+    among = f", among them {missing}" if missing else ""
+    return f"{cut:,} of the {total:,} nodes {'is' if cut == 1 else 'are'} left out{among}"

@@ -11,7 +11,9 @@ from indep.figures.themes import style
 
 MARGIN = 14
 GUTTER = 30
-LEAST_LINE = 330  # text is not wrapped narrower than this, however small the drawing
+# Text is not wrapped narrower than this, however small the drawing.
+LINE_IN_PANEL = 310
+LINE_ALONE = 430
 SLIDE = 16 / 9
 
 
@@ -28,7 +30,7 @@ def _text(phrase: str, look: str, room: float) -> list[Mark]:
 
 
 def framed(
-    panels: Sequence[Panel], *, aligned: bool, heading: str = "heading"
+    panels: Sequence[Panel], *, aligned: bool, heading: str = "heading", line: float = LINE_IN_PANEL
 ) -> tuple[list[list[Mark]], Box]:
     """Each panel with its title above and its caption below, and one box that holds any of them.
 
@@ -38,7 +40,7 @@ def framed(
     if not aligned:
         bodies = [moved(body, -bounds(body).centre) for body in bodies]
     box = bounds(mark for body in bodies for mark in body)
-    room = max(box.width, LEAST_LINE)
+    room = max(box.width, line)
     titles = [_text(panel.title, heading, room * 1.15) for panel in panels]
     top = box.top - 16 - max(bounds(title).bottom for title in titles)
     found = []
@@ -88,7 +90,7 @@ def sheet(panels: Sequence[Panel], *, aligned: bool, columns: int | None) -> lis
 
 def pictures(panels: Sequence[Panel], description: str, heading: str = "heading") -> list[Picture]:
     """The panels on canvases of one size, as the frames of a sequence."""
-    cells, box = framed(panels, aligned=True, heading=heading)
+    cells, box = framed(panels, aligned=True, heading=heading, line=LINE_ALONE)
     box = box.grown(MARGIN)
     return [
         Picture(
@@ -97,7 +99,10 @@ def pictures(panels: Sequence[Panel], description: str, heading: str = "heading"
             math.ceil(box.height - 1e-6),
             lettering.unmarked(panel.title).replace("\n", " "),
             " ".join(
-                filter(None, [lettering.unmarked(panel.caption), panel.footnote, description])
+                filter(
+                    None,
+                    [lettering.unmarked(f"{panel.caption}\n{panel.footnote}".strip()), description],
+                )
             ),
         )
         for marks, panel in zip(cells, panels, strict=True)

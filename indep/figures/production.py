@@ -41,8 +41,9 @@ class Production:
         lists = [scene.matter for scene in scenes if scene.matter is not None]
         if lists and not self.whole:
             matter = [node for rank in zip_longest(*lists) for node in rank if node is not None]
-            shown = focus.focus(graph, matter)
-            footnote = focus.left_out(graph, shown, matter)
+            given = [n for scene in scenes for n, look in scene.looks.items() if "given" in look]
+            shown = focus.focus(graph, matter, given)
+            footnote = focus.left_out(graph, shown, matter + given)
         focus.refuse_if_huge(len(shown.nodes), shown.wiring.edge_count)
         pulls = [edge for edge in story.pulls if edge[0] in shown and edge[2] in shown]
         pulls += dict.fromkeys(edge for scene in scenes for edge in _bridges(scene, shown))
@@ -113,14 +114,15 @@ def _bridges(scene: Scene, shown: Graph) -> dict[Edge, int]:
     """For each stretch of a trail that is cut out, an edge across it and how many nodes it has."""
     found: dict[Edge, int] = {}
     for band in scene.bands:
-        gap: tuple[Node, int] | None = None
+        gap: tuple[Node, int, bool] | None = None
         for k, (u, _, v) in enumerate(band.edges):
-            if (u in shown) != (v in shown):
-                inside = u if u in shown else v
-                if gap is None:
-                    gap = inside, k
-                else:
-                    found[gap[0], "--", inside], gap = k - gap[1], None
-    return {
-        (u, m, v): n for (u, m, v), n in found.items() if u != v and v not in shown.neighbors([u])
-    }
+            if (u in shown) == (v in shown):
+                continue
+            inside = u if u in shown else v
+            if gap is None:
+                gap = inside, k, u in shown
+                continue
+            (start, first, downward), gap = gap, None
+            if start != inside and inside not in shown.neighbors([start]):
+                found[(start, "--", inside) if downward else (inside, "--", start)] = k - first
+    return found

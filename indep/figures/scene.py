@@ -114,8 +114,7 @@ class Story:
 
 
 def attributes(graph: Graph, node: Node) -> Mapping[str, str]:
-    """What was said of one node. `Graph.attributes` would copy what was said of them all."""
-    return graph._attributes.get(node, {})
+    return graph.attributes.get(node, {})
 
 
 def label(graph: Graph, node: Node) -> str:

@@ -125,12 +125,13 @@ class Space:
         placed = moved(marks, box.centre - origin.centre)
         if leader:
             self.add_line(leader, 0.5)
-            placed.append(Stroke(leader, ("leader",)))
+            alarmed = any("warning" in mark.look for mark in marks)
+            placed.append(Stroke(leader, ("leader", "alarmed") if alarmed else ("leader",)))
         return placed
 
     def _is_ambiguous(self, box: Box, owner: Outline, gap: float) -> bool:
         return owner in self.nodes and any(
-            node != owner and node.core.gap(box) - node.radius < gap + 4 for node in self.nodes
+            node != owner and node.core.gap(box) - node.radius < gap + 14 for node in self.nodes
         )
 
 

@@ -38,7 +38,7 @@ HUES = ("accent", "amber", "green", "purple", "alarm", "quiet")
 
 STYLES: dict[str, dict[str, Any]] = {
     # Nodes.
-    "variable": {"line": "ink", "fill": "paper", "width": 1.4, "font": "serif", "size": 19.5},
+    "vertex": {"line": "ink", "fill": "paper", "width": 1.4, "font": "serif", "size": 19.5},
     "word": {"font": "serif", "size": 13.5},
     "asked": {"width": 3.2},
     "given": {"fill": "shade"},
@@ -60,7 +60,8 @@ STYLES: dict[str, dict[str, Any]] = {
     "ball": {"line": "accent", "width": 1.7},
     "earlier": {"line": "faint", "text": "quiet"},
     "stop": {"line": "alarm", "width": 2.6},
-    "leader": {"line": "faint", "width": 0.8},
+    "leader": {"line": "accent", "width": 0.8},
+    "alarmed": {"line": "alarm"},
     # Areas.
     "reached": {"fill": "glow"},
     "near side": {"fill": "cool"},

@@ -40,7 +40,7 @@ def plates_of(graph: Graph, node: Node) -> list[tuple[str, ...]]:
 
 
 def _width(phrase: str, *look: str) -> float:
-    face = style(("variable", *look))
+    face = style(("vertex", *look))
     return lettering.width(phrase, face.font, face.size)
 
 
@@ -55,23 +55,18 @@ def forms(graph: Graph, never_dots: Collection[Node] = ()) -> dict[Node, Form]:
     found = {}
     for node, phrase in labels.items():
         if has_flag(graph, node, "factor"):
-            found[node] = Form(Outline(Box.at(0, 13, 13)), ("variable", "factor"), phrase)
+            found[node] = Form(Outline(Box.at(0, 13, 13)), ("vertex", "factor"), phrase)
         elif has_flag(graph, node, "fixed") and node not in never_dots:
-            found[node] = Form(Outline(Box.at(0, 7, 7), 3.5), ("variable", "fixed"), phrase)
+            found[node] = Form(Outline(Box.at(0, 7, 7), 3.5), ("vertex", "fixed"), phrase)
     rest = {node: phrase for node, phrase in labels.items() if node not in found}
     symbols = {node for node, phrase in rest.items() if any(s for _, s in lettering.parts(phrase))}
-    sizes: dict[Node, Look] = {
-        node: () if node in symbols or len(lettering.unmarked(phrase)) < 2 else ("word",)
-        for node, phrase in rest.items()
-    }
+    terse = all(node in symbols or len(lettering.unmarked(rest[node])) < 2 for node in rest)
+    sizes: dict[Node, Look] = {node: () if terse or node in symbols else ("word",) for node in rest}
     needed = {node: _width(phrase, *sizes[node]) / 2 + 5 for node, phrase in rest.items()}
     # A short word among long ones is boxed like them.
     all_fit = all(needed[node] <= RADIUS + 3 for node in rest if node not in symbols)
     circles = {
-        node
-        for node in rest
-        if needed[node] <= LARGEST_RADIUS
-        and (all_fit or node in symbols or len(lettering.unmarked(rest[node])) < 3)
+        node for node in rest if needed[node] <= LARGEST_RADIUS and (all_fit or node in symbols)
     }
     radius = round(max([RADIUS, *(needed[node] for node in circles)]))
     for node, phrase in rest.items():
@@ -79,5 +74,5 @@ def forms(graph: Graph, never_dots: Collection[Node] = ()) -> dict[Node, Form]:
             outline = Outline(Box.at(0, 2 * radius, 2 * radius), radius)
         else:
             outline = Outline(Box.at(0, 2 * round(max(needed[node] + 4, 24)), BOX_HEIGHT), 10)
-        found[node] = Form(outline, ("variable", *sizes[node]), phrase)
+        found[node] = Form(outline, ("vertex", *sizes[node]), phrase)
     return {node: found[node] for node in graph.nodes}

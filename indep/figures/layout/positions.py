@@ -3,7 +3,7 @@
 import cmath
 import math
 from collections.abc import Mapping, Sequence
-from itertools import combinations
+from itertools import accumulate, combinations, pairwise
 from statistics import median
 
 from indep.core import words
@@ -13,8 +13,9 @@ from indep.figures.geometry import Box, Outline, Point
 from indep.figures.scene import attributes
 
 STEP = 88  # between neighbours, centre to centre
-EDGE_ROOM = 36
-NODE_ROOM = 16
+EDGE_ROOM = 40
+NODE_ROOM = 20
+STRETCHES = (1, 1.25, 1.5, 2, 2.5, 3, 4, 6)
 
 
 def given_positions(graph: Graph) -> dict[Node, Point]:
@@ -39,13 +40,21 @@ def normalized(at: Mapping[Node, Point]) -> dict[Node, Point]:
     return {node: (point - points[0]) / scale for node, point in at.items()}
 
 
+def _closed_up(values: list[float], widest_gap: float) -> list[float]:
+    """The values in the same order, with no wider gap between one and the next."""
+    ordered = sorted(set(values))
+    gaps = (min(b - a, widest_gap) for a, b in pairwise(ordered))
+    closed = dict(zip(ordered, accumulate(gaps, initial=0.0), strict=True))
+    return [closed[value] for value in values]
+
+
 def scaled(
     at: Mapping[Node, Point],
     outlines: Mapping[Node, Outline],
     pairs: Sequence[tuple[Node, Node]],
     spread: float,
 ) -> dict[Node, Point]:
-    """From units to points. Boxes may stretch a drawing sideways; circles keep its shape."""
+    """From units to points. A drawing keeps its shape; with long names, its order on each axis."""
     joined = {frozenset(pair) for pair in pairs}
     widest = max(outline.box.width for outline in outlines.values())
     reach = 2 * (widest + EDGE_ROOM) / STEP
@@ -73,14 +82,18 @@ def scaled(
         # A few nodes that nearly coincide are pushed apart, and don't blow up the whole drawing.
         return max([least, *(need for need in needs if need < 2 * max(least, widest / stretch))])
 
-    def area(stretch: float) -> float:
+    def size_on_a_slide(stretch: float) -> float:
         scale = scale_for(stretch)
-        return (span.width * stretch * scale + widest) * (span.height * scale + 3 * STEP)
+        width, height = span.width * stretch * scale + widest, span.height * scale + 1.5 * STEP
+        return max(width / 16, height / 9) * stretch**0.05
 
-    all_round = all(outline.box.width <= outline.box.height for outline in outlines.values())
-    stretch = 1 if all_round else min((1, 1.25, 1.5, 2, 2.5, 3), key=area)
+    compact = widest < STEP * 0.8
+    stretch = 1 if compact else min(STRETCHES, key=size_on_a_slide)
     scale = scale_for(stretch)
-    found = {node: stretched(point, stretch) * scale for node, point in at.items()}
+    xs, ys = [p.real * stretch * scale for p in at.values()], [p.imag * scale for p in at.values()]
+    if not compact:
+        xs, ys = _closed_up(xs, widest + EDGE_ROOM * spread), _closed_up(ys, STEP * spread)
+    found = dict(zip(at, map(complex, xs, ys), strict=True))
     for _ in range(200):
         crowded = False
         for k, (u, v, room) in enumerate(close):

@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from indep.core.graph import Edge, Graph, Node
 from indep.figures.geometry import Box, Curve, Outline, Point, bent, between, cross
-from indep.figures.layout import engines, positions
+from indep.figures.layout import layers, positions, springs
 from indep.figures.layout.grids import grid_positions
 from indep.figures.layout.nodes import forms, plates_of
 from indep.figures.space import Space
 
 MARGIN = 8  # between an edge and a node that it passes, which leaves room for a band
-MAX_ROUTED = 400  # edges; the rest of a larger drawing are straight
+MAX_ROUTED = 200  # edges; the rest of a larger drawing keep the way that Graphviz gave them
 
 
 class Stage:
@@ -34,7 +34,7 @@ class Stage:
         chosen = {node: at for node, at in (pinned or {}).items() if node in graph}
         self._pinned = chosen or positions.given_positions(graph)
         self.forms = forms(graph, never_dots)
-        self._splines: engines.Splines = {}
+        self._splines: layers.Splines = {}
         centres = self._centres(pulls, right, spread) if graph.nodes else {}
         self.outlines = {n: form.outline.moved(centres[n]) for n, form in self.forms.items()}
         self.centre = Box.around(centres.values()).centre
@@ -52,17 +52,17 @@ class Stage:
         at = positions.normalized(self._pinned)
         has_plates = any(plates_of(graph, node) for node in graph.nodes)
         if at and len(at) < len(graph.nodes):
-            at = engines.sprung(graph, pulls, at)
+            at = springs.around_pins(graph, at)
         elif not at and not has_plates:
             at = grid_positions(graph) or {}
             if right and graph.kind != "undirected":
                 at = {node: complex(point.imag, point.real) for node, point in at.items()}
             if not at and graph.kind == "undirected":
-                at = engines.sprung(graph, pulls, {})
+                at = springs.unpinned(graph, pulls)
         if at:
             pairs = [(u, v) for u, _, v in graph.edges]
             return positions.scaled(at, outlines, pairs, spread * (1.15 if has_plates else 1))
-        centres, self._splines = engines.layered(graph, outlines, pulls, right, spread)
+        centres, self._splines = layers.layered(graph, outlines, pulls, right, spread)
         return centres
 
     def curve(self, edge: Edge) -> Curve:
@@ -73,14 +73,15 @@ class Stage:
             return self._curves[v, u, arched][::-1]
         if (u, v, arched) not in self._curves:
             self._curves[u, v, arched] = curve = self._route(u, v, arched)
-            self._space.add_line(between(curve, self.outlines[u], self.outlines[v]), 0)
+            if len(self._curves) <= MAX_ROUTED:
+                self._space.add_line(between(curve, self.outlines[u], self.outlines[v]), 0)
         return self._curves[u, v, arched]
 
     def _route(self, u: Node, v: Node, arched: bool) -> Curve:
         ends = self.outlines[u], self.outlines[v]
         a, b = (end.box.centre for end in ends)
         if len(self._curves) > MAX_ROUTED:
-            return bent(a, b, 20) if arched else (a, b)
+            return bent(a, b, 20) if arched else self._spline(u, v) or (a, b)
         if not arched and not any(self._space.hits((a, b), MARGIN, ends)):
             return a, b
         twin = (
@@ -99,13 +100,16 @@ class Stage:
                 best, least = curve, cost
         return best
 
+    def _spline(self, u: Node, v: Node) -> Curve:
+        return self._splines.get((u, v)) or self._splines.get((v, u), ())[::-1]
+
     def _ways(self, u: Node, v: Node, arched: bool) -> Iterator[tuple[float, Curve]]:
         """The curves to choose from, each with the cost of its detour."""
         a, b = self.outlines[u].box.centre, self.outlines[v].box.centre
         outward = 1 if cross(b - a, (a + b) / 2 - self.centre) > 1e-6 else -1
         if not arched:
             yield 0, (a, b)
-            if spline := self._splines.get((u, v)) or self._splines.get((v, u), ())[::-1]:
+            if spline := self._spline(u, v):
                 yield 45, spline
         depths = [12, 22, 32, 42, 54, 68, 84, 104, 130, 165]
         for depth in depths[arched:]:
@@ -124,6 +128,6 @@ class Stage:
         frames = {}
         for plate in sorted(members, key=len, reverse=True):
             box = Box.union(members[plate]).grown(11)
-            frames[plate] = Outline(Box(box.left, box.top, box.right + 4, box.bottom + 11), 8)
+            frames[plate] = Outline(Box(box.left, box.top, box.right + 4, box.bottom + 13), 8)
             members.get(plate[:-1], []).append(frames[plate].box)
         return frames

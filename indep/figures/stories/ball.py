@@ -32,7 +32,7 @@ def _run(run: BayesBall) -> Story:
     moves = run.moves[: MOST_MOVES if focus.is_small(graph) else MOST_MOVES_IF_LARGE]
     start = posed(question, f"Bayes-ball from {asked(question)}", _reach_caption(run.reach))
     start.rolls = [rolled(run, move, str(k)) for k, move in enumerate(moves, 1)]
-    start.matter = [*question.x, *(move.target for move in moves), *question.given]
+    start.matter = [*question.x, *(move.target for move in moves)]
     if rest := len(run.moves) - len(moves):
         start.caption += f"\nafter {words.count(rest, 'more move')} than these"
     frames: list[Scene] = []
@@ -58,6 +58,6 @@ def _reach(reach: Reach) -> Story:
     x, _, given = question.sets
     # The order of the ball's visits puts the nearest first, and keeps what is shown connected.
     visited = (move.target for move in bayes_ball(question.graph, x, given=given).moves)
-    scene.matter = [*x, *visited, *given]
+    scene.matter = [*x, *visited]
     scene.graph = question.graph
     return Story([scene])

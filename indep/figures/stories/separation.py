@@ -25,7 +25,7 @@ def posed(question: Question, title: str = "", caption: str = "") -> Scene:
     scene = Scene(question.graph.member, title, caption)
     scene.mark(question.x + question.y, "asked")
     scene.mark(question.given, "given")
-    scene.matter = [*question.x, *question.y, *question.given]
+    scene.matter = [*question.x, *question.y]
     return scene
 
 
@@ -74,15 +74,16 @@ def show_trails(
     scene.bands += (Band(t.edges, "active" if t.active else "blocked") for t in trails)
     descents: list[Node] = []
     for trail in trails:
+        active = trail.active
         for junction in trail.junctions:
-            if trail.active:
+            if active:
                 said.setdefault(junction.node, (junction, "note"))
             elif len(trails) == 1 and junction.kind == "collider" and junction.open:
                 said.setdefault(junction.node, (junction, "aside"))
             else:
                 continue
             descents += junction.descent[::-1]
-            if junction.descent and trail.active:
+            if junction.descent and active:
                 scene.bands.append(Band.along(junction.descent, "opening"))
     scene.notes += ((node, note(reason(scene.graph, j), look)) for node, (j, look) in said.items())
     ends = [trail.nodes[end] for trail in trails for end in (0, -1)]
@@ -121,8 +122,12 @@ def _blocked_scene(blocking: Blocking, title: str) -> Scene:
             count, f"all {count} trails are"
         )
         scene.caption = f"{subject} blocked at {where}"
-        if not blocking.every_trail:
-            scene.caption = f"every trail is blocked; those marked are blocked at {where}"
+        if not blocking.complete:
+            scene.caption = f"every trail is blocked, at such nodes as {where}"
+        elif not blocking.every_trail:
+            colliders = [j.node for j in blocking.blockers if j.kind == "collider"]
+            below = ", or at a collider below" * bool(scene.graph.children(colliders))
+            scene.caption = f"every trail is blocked at {'one of ' * (count > 1)}{where}{below}"
         scene.caption += member_note(question)
     if not count:
         scene.caption = "no trail joins them"

@@ -16,8 +16,9 @@ from indep.structure.statements import Independences, independences
 
 def statement_scene(graph: Graph, claim: Claim) -> Scene:
     """The two sides of a claim, tinted, and what is given."""
-    x, y, _ = claim.parts
+    x, y, given = claim.parts
     scene = posed(Question(graph, *claim.parts), caption=stated(graph, claim))
+    scene.matter = [x[0], y[0], *given, *x, *y]
     scene.regions = [Region(x, "near side"), Region(y, "far side")]
     return scene
 

@@ -7,12 +7,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from indep.core import latex
+from indep.errors import TooLargeError
 from indep.figures import lettering
 from indep.figures.geometry import Outline, Point, number
 from indep.figures.marks import Mark, Patch, Picture, Shape, Stroke, Text
 from indep.figures.themes import STYLES, Look, Override, palette, style
 
 CM = 0.025  # for each point of the picture, which makes a node about 1 cm wide
+MAX_CM = 500
 PT = CM / 2.54 * 72.27
 PREAMBLE = r"""\usepackage{iftex}
 \ifPDFTeX\usepackage[T1]{fontenc}\usepackage{lmodern}\else\usepackage{fontspec}\fi
@@ -20,40 +22,54 @@ PREAMBLE = r"""\usepackage{iftex}
 \usetikzlibrary{arrows.meta, backgrounds}
 """
 _ARROWS = {(False, True): "->", (True, False): "<-", (True, True): "<->"}
+_JOINTS = {r" \textbar{} ": r" \mid "}
 _ANCHORS = {"left": "anchor=mid west", "centre": "anchor=mid", "right": "anchor=mid east"}
 
 
 def to_tikz(pictures: Sequence[Picture], theme: str) -> str:
     """One `tikzpicture`. Several pictures become beamer overlays."""
+    width, height = pictures[0].width * CM, pictures[0].height * CM
+    if max(width, height) > MAX_CM:
+        raise TooLargeError(f"this figure is larger than the {MAX_CM} cm that TeX can measure")
     marks = [mark for picture in pictures for mark in picture.marks]
     used = {name for mark in marks for name in mark.look}
     styles = {name: settings for name, settings in STYLES.items() if name in used}
     colours = {"ink", "paper"}.union(*(settings.values() for settings in styles.values()))
-    lines = [r"\begin{tikzpicture}[", r"    >={Triangle[length=2.2mm, width=1.6mm]},"]
-    lines += [f"    inner sep=0pt, text=indep ink, font={_font(vars(style(())))},"]
-    lines += [f"    {name}/.style={{{_settings(s)}}}," for name, s in styles.items()]
-    lines += ["  ]"]
-    lines += [
-        rf"  \definecolor{{indep {name}}}{{HTML}}{{{colour[1:].upper()}}}"
+    circles = [m.outline for m in marks if isinstance(m, Shape) and m.outline.is_circle]
+    diameter = max((outline.box.width for outline in circles), default=0)
+    options = [
+        ">={Triangle[length=2.2mm, width=1.6mm]}",
+        f"inner sep=0pt, text=indep ink, font={_font(vars(style(())))}",
+        *[f"round/.style={{{_round(diameter)}}}"] * bool(circles),
+        *(f"{name}/.style={{{_settings(settings)}}}" for name, settings in styles.items()),
+    ]
+    body = [
+        rf"\definecolor{{indep {name}}}{{HTML}}{{{colour[1:].upper()}}}"
         for name, colour in palette(theme).items()
         if name in colours
     ]
-    corner = f"({number(pictures[0].width * CM, 2)}, {number(pictures[0].height * CM, 2)})"
-    lines.append(rf"  \useasboundingbox (0, 0) rectangle {corner};")
+    canvas = f"(0, 0) rectangle ({number(width, 2)}, {number(height, 2)})"
+    body.append(rf"\useasboundingbox {canvas};")
     if theme == "dark":
-        lines.append(
-            rf"  \scoped[on background layer] \fill[indep paper] (0, 0) rectangle {corner};"
-        )
+        body.append(rf"\scoped[on background layer] \fill[indep paper] {canvas};")
     for k, picture in enumerate(pictures, 1):
-        body = _Writer(picture).lines()
-        if len(pictures) > 1:
-            body = [rf"\only<{k}>{{", *(f"  {line}" for line in body), "}"]
-        lines += (f"  {line}" for line in body)
-    return "\n".join([*lines, r"\end{tikzpicture}", ""])
+        lines = _Writer(picture, diameter).lines()
+        body += [rf"\only<{k}>{{", *_indented(lines), "}"] if len(pictures) > 1 else lines
+    head = [r"\begin{tikzpicture}[", *(f"    {option}," for option in options), "  ]"]
+    return "\n".join([*head, *_indented(body), r"\end{tikzpicture}", ""])
+
+
+def _indented(lines: Sequence[str]) -> list[str]:
+    return [f"  {line}" for line in lines]
+
+
+def _round(diameter: float) -> str:
+    return f"circle, minimum size={number(diameter * CM, 2)}cm"
 
 
 def standalone(snippet: str) -> str:
-    return f"\\documentclass{{standalone}}\n{PREAMBLE}\\begin{{document}}\n{snippet}\\end{{document}}\n"
+    document = f"\\begin{{document}}\n{snippet}\\end{{document}}\n"
+    return f"\\documentclass{{standalone}}\n{PREAMBLE}{document}"
 
 
 def beamer(snippet: str, picture: Picture, theme: str) -> str:
@@ -64,7 +80,8 @@ def beamer(snippet: str, picture: Picture, theme: str) -> str:
         r"\documentclass[aspectratio=169]{beamer}",
         PREAMBLE + r"\usefonttheme[onlymath]{serif}",
         r"\setbeamertemplate{navigation symbols}{}",
-        rf"\definecolor{{slide}}{{HTML}}{{{paper}}}\setbeamercolor{{background canvas}}{{bg=slide}}",
+        rf"\definecolor{{slide}}{{HTML}}{{{paper}}}",
+        r"\setbeamercolor{background canvas}{bg=slide}",
         r"\begin{document}",
         rf"\begin{{frame}}\centering\scalebox{{{scale}}}{{%",
         snippet.rstrip() + "}",
@@ -104,10 +121,13 @@ def _font(settings: dict[str, Any]) -> str:
 
 
 def _phrase(phrase: str) -> str:
-    return "".join(
+    text = "".join(
         f"${latex.name(text)}$" if is_symbol else latex.escape(text)
         for text, is_symbol in lettering.parts(phrase)
     )
+    # `$D$ \ensuremath{\perp} $S$` is one formula, as a person would write it.
+    text = re.sub(r"(?<= )\\ensuremath\{(\\[a-z]+)\}(?= )", r"$\1$", text).replace("\xa0", "~")
+    return re.sub(r"(?<!\\)\$(,? | \\textbar\{\} )\$", lambda m: _JOINTS.get(m[1], m[1]), text)
 
 
 def _options(look: Look, override: Override = (), *more: str) -> str:
@@ -115,8 +135,8 @@ def _options(look: Look, override: Override = (), *more: str) -> str:
 
 
 class _Writer:
-    def __init__(self, picture: Picture):
-        self.picture = picture
+    def __init__(self, picture: Picture, diameter: float):
+        self.picture, self.diameter = picture, diameter
         self.names: dict[str, str] = {}
         taken: set[str] = set()
         for mark in picture.marks:
@@ -134,7 +154,7 @@ class _Writer:
         for mark in self.picture.marks:
             groups[_group(mark)].append(self._mark(mark))
         if behind := groups["behind"]:
-            inner = (f"  {line}" for line in behind)
+            inner = _indented(behind)
             groups["behind"] = [r"\begin{scope}[on background layer]", *inner, r"\end{scope}"]
         return [line for name, lines in groups.items() if lines for line in (f"% {name}", *lines)]
 
@@ -161,7 +181,8 @@ class _Writer:
                     return path
                 return rf"\scoped[{mark.look[0]}, transparency group] {path}"
             case Text():
-                options = _options(mark.look, (), _ANCHORS[mark.align])
+                unframed = "draw=none" * bool(style(mark.look).line)
+                options = _options(mark.look, (), unframed, _ANCHORS[mark.align])
                 return rf"\node[{options}] at {self._xy(mark.at)} {{{_phrase(mark.phrase)}}};"
 
     def _shape(self, shape: Shape) -> str:
@@ -169,7 +190,7 @@ class _Writer:
         width, height = (number(side * CM, 2) for side in (box.width, box.height))
         corners = f"rounded corners={number(radius * CM, 2)}cm" if radius else ""
         if shape.outline.is_circle:
-            form = [f"circle, minimum size={width}cm"]
+            form = ["round" if abs(box.width - self.diameter) < 0.1 else _round(box.width)]
         elif shape.name is None:
             start, end = map(self._xy, box.corners[::2])
             return rf"\path[{_options(shape.look, (), corners)}] {start} rectangle {end};"

@@ -1,0 +1,5 @@
+"""The burglar alarm, with its tables."""
+
+import indep
+
+indep.draw(indep.example_model("burglary")).save("burglary.svg")

@@ -1,0 +1,6 @@
+"""A separator between two regions."""
+
+import indep
+
+graph = "A -- B -- C -- A; B -- D -- C; D -- E -- F -- D; E -- G"
+indep.draw(indep.check(graph, "A _|_ F | D")).save("separation.svg")
