@@ -1,0 +1,117 @@
+"""Commands that make material for a class."""
+
+from argparse import Namespace
+
+import indep
+from indep.cli.command import GRAPH, SEED, Output, argument, command, switch
+from indep.cli.inputs import load_graph, nodes
+from indep.core import words
+from indep.errors import IndepError
+
+TITLE = argument("--title", metavar="TEXT", help="the heading")
+THEME = argument("--theme", choices=("light", "dark", "print"), default="light", help="the colours")
+
+
+@command(
+    "teaching",
+    GRAPH,
+    argument("claim", nargs="?", metavar="CLAIM", help="the question that the page opens on"),
+    argument("-o", "--output", metavar="FILE", help="the page, an .html file"),
+    argument(
+        "--observe",
+        nargs="*",
+        action="extend",
+        metavar="NODE",
+        help="the nodes that can be observed (default: all that are not latent)",
+    ),
+    argument(
+        "--ask",
+        nargs="+",
+        action="extend",
+        metavar="NODE",
+        help="the nodes that can be chosen (default: all)",
+    ),
+    TITLE,
+    THEME,
+    argument("--direction", choices=("down", "right"), help="where arrows run (default: down)"),
+    example="indep explore student -o student.html",
+    figure=False,
+)
+def explore(args: Namespace) -> object:
+    """Write a page on which students click a graph and see each verdict."""
+    if args.output is None:
+        raise IndepError("say where the page goes, as in -o page.html")
+    graph = load_graph(args.graph)
+    page = indep.explore(
+        graph,
+        args.claim,
+        observe=None if args.observe is None else nodes(graph, args.observe),
+        ask=None if args.ask is None else nodes(graph, args.ask),
+        title=args.title,
+        theme=args.theme,
+        direction=args.direction,
+    )
+    page.save(args.output)
+    return Output(
+        f"Wrote {args.output}, which answers {words.count(page.questions, 'question')}.",
+        {
+            "file": args.output,
+            "questions": page.questions,
+            "ask": list(page.askable),
+            "observe": list(page.observable),
+        },
+    )
+
+
+@command(
+    "teaching",
+    argument(*GRAPH[0], **GRAPH[1] | {"nargs": "?"}),
+    argument(
+        "-o",
+        "--output",
+        metavar="FILE",
+        help="the sheet, a .tex or .html file; the solutions go beside it, in NAME-solutions",
+    ),
+    SEED,
+    argument("--questions", type=int, metavar="N", help="how many (default: 12)"),
+    argument(
+        "--difficulty",
+        choices=("easy", "medium", "hard"),
+        default="medium",
+        help="(default: medium)",
+    ),
+    argument(
+        "--topics",
+        nargs="+",
+        action="extend",
+        metavar="TOPIC",
+        help="some of separation, trails, blanket, moralization, equivalence, parameters",
+    ),
+    switch("--solutions", "print the worked solutions"),
+    TITLE,
+    THEME,
+    example="indep quiz --seed 7 -o sheet.tex",
+    figure=False,
+)
+def quiz(args: Namespace) -> object:
+    """Write a problem sheet and its worked solutions.
+
+    Without GRAPH it asks about random graphs. Without -o it prints the sheet as text.
+    --json prints the answer key.
+    """
+    sheet = indep.quiz(
+        None if args.graph is None else load_graph(args.graph),
+        seed=args.seed,
+        questions=args.questions,
+        difficulty=args.difficulty,
+        topics=" ".join(args.topics or ()).replace(",", " ").split(),
+        title=args.title,
+        theme=args.theme,
+    )
+    lines = [sheet.text(solutions=args.solutions)] if args.solutions or args.output is None else []
+    if args.output is not None:
+        count = words.count(len(sheet.problems), "question")
+        lines.append(
+            "Wrote {} to {}, and the solutions to {}.".format(count, *sheet.save(args.output))
+        )
+    return Output("\n\n".join(lines), sheet.to_dict())
