@@ -102,6 +102,6 @@ SEED = argument("--seed", type=int, default=0, help="the seed of the random numb
 TOLERANCE = argument(
     "--tolerance",
     type=float,
-    help="the largest difference in probability that counts as none (default: 1e-9)",
+    help="the largest dependence that counts as none (default: 1e-9)",
 )
 LATEX = switch("--latex", "print LaTeX")

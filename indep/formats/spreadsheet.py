@@ -10,14 +10,12 @@ from itertools import islice
 from typing import Any
 
 from indep.core.arrows import Declarations
+from indep.core.cells import guarded, unguarded
 from indep.core.graph import Graph
 from indep.errors import IndepError
 from indep.formats import adjacency, edge_list
 from indep.formats.edge_list import Row
 from indep.formats.faults import check_printable, fault
-
-# A spreadsheet would run such a cell as a formula, unless an apostrophe stands before it.
-_FORMULA = re.compile(r"'*+(?![-+][\d.]+\Z)[-+=@]")
 
 
 def parse(text: str) -> Declarations:
@@ -67,13 +65,9 @@ def _rows(text: str, delimiter: str) -> Iterator[Row]:
         for cells in reader:
             cells = [cell.strip() for cell in cells]
             if any(cells):
-                yield Row(reader.line_num, [_unguarded(c) if "'" in c else c for c in cells])
+                yield Row(reader.line_num, [unguarded(cell) for cell in cells])
     except csv.Error as error:
         raise fault(reader.line_num, f"bad CSV: {error}") from None
-
-
-def _unguarded(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
 def compose(graph: Graph, *, delimiter: str = ",") -> str:
@@ -100,4 +94,4 @@ def _cell(name: str) -> str:
     check_printable([name], "CSV")
     if not name or name != name.strip() or "\n#" in name:
         raise IndepError(f"the name {name[:40]!r} would not read back from CSV")
-    return f"'{name}" if _FORMULA.match(name) else name
+    return guarded(name)

@@ -35,7 +35,10 @@ class Blocking:
         if self.every_trail:
             count = len(self.trails)
             subject = {1: "The only trail is", 2: "Both trails are"}.get(count)
-            lines = [f"{subject or f'All {count} trails are'} blocked{note}:"]
+            common = set(self.blockers).intersection(*(trail.blockers for trail in self.trails))
+            shared = [junction for junction in self.blockers if junction in common]
+            where = f" at {words.name(shared[0].node)}" if shared and count > 1 else ""
+            lines = [f"{subject or f'All {count} trails are'} blocked{where}{note}:"]
             for trail in self.trails:
                 lines += [f"  {trail.path()}", *trail.lines("    ", only_blockers=True)]
             return "\n".join(lines)

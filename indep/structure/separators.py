@@ -98,9 +98,7 @@ class Constraints:
             return "latent" if node in self.question.graph.latent else "excluded"
         if self.question.descent(node):
             return "opened by what must be included"
-        return (
-            "an ancestor of one side: left closed, it leaves the trail through its descendants open"
-        )
+        return "opened if it is observed; if not, a trail runs through its descendants"
 
 
 @dataclass(frozen=True, repr=False)
@@ -139,6 +137,14 @@ class Separators(Listing[frozenset[Node]]):
     constraints: Constraints
 
     key = "separators"
+
+    @property
+    def holds(self) -> bool:
+        """Whether there is any."""
+        return self.constraints.minimal() is not None
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"holds": self.holds, **super().to_dict()}
 
     def generate(self) -> Iterator[frozenset[Node]]:
         return map(frozenset, self.constraints.every_minimal())

@@ -1,6 +1,5 @@
 """Commands that compute with the numbers of a model."""
 
-import re
 from argparse import Namespace
 from collections.abc import Collection
 from typing import Any
@@ -9,6 +8,7 @@ import indep
 from indep.cli.command import GRAPH, SEED, TOLERANCE, Output, argument, command, node_option, switch
 from indep.cli.inputs import load_graph, load_model, nodes
 from indep.core import files, words
+from indep.core.cells import guarded
 from indep.core.graph import Graph, Node
 from indep.core.progress import track
 from indep.errors import IndepError, TooLargeError
@@ -45,8 +45,6 @@ def _model(args: Namespace) -> Any:
 def _graph_and_model(args: Namespace) -> tuple[Graph, Any]:
     if args.model is None and (args.rows or args.weights):
         raise IndepError("give the file of rows as MODEL, after GRAPH")
-    if args.graph == args.model == "-":
-        raise IndepError("the graph and the model can't both come from standard input")
     model = _model(args)
     own = args.model is None and hasattr(model, "graph")
     return model.graph if own else load_graph(args.graph), model
@@ -162,8 +160,7 @@ def _csv(rows: Any) -> str:
     """A name or state that a spreadsheet would run as a formula gets a leading apostrophe."""
 
     def as_text(cell: Any) -> Any:
-        formula = isinstance(cell, str) and re.match(r"(?![-+][\d.]*\Z)[-+=@]", cell)
-        return f"'{cell}" if formula else cell
+        return guarded(cell) if isinstance(cell, str) else cell
 
     rows = rows.rename(columns=as_text)
     for name in rows.select_dtypes("category"):

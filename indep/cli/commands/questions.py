@@ -138,7 +138,10 @@ def separator(args: Namespace) -> object:
 
 @command("questions", GRAPH, X, Y, *CONSTRAINTS, LIMIT, example="indep separators asia tub dysp")
 def separators(args: Namespace) -> object:
-    """Every minimal set that separates X from Y."""
+    """Every minimal set that separates X from Y.
+
+    Exits with 1 if there is none.
+    """
     graph, x, y = _question(args)
     include, exclude = nodes(graph, args.include), nodes(graph, args.exclude)
     return limited(indep.separators(graph, x, y, include=include, exclude=exclude), args)
