@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Literal, overload
 
 from indep.core.claim import Claim, ClaimLike, as_claim
+from indep.core.claim_text import states_a_claim
 from indep.core.graph import Graph, GraphLike, as_graph
 from indep.core.progress import track
 from indep.core.results import Listing, Report, Verdict
@@ -16,8 +17,10 @@ SourceKind = Literal["graph", "distribution", "data", "claims"]
 
 def kind_of(source: Any) -> SourceKind:
     """Told without importing the libraries behind the other kinds."""
-    if isinstance(source, Graph | str):
+    if isinstance(source, Graph):
         return "graph"
+    if isinstance(source, str):
+        return "claims" if states_a_claim(source) else "graph"
     if any(cls.__module__.startswith("indep.numeric.") for cls in type(source).__mro__):
         return "distribution"
     if isinstance(source, Mapping) or hasattr(source, "columns"):

@@ -23,6 +23,11 @@ def statements(text: str) -> Iterator[Statement]:
         yield parser.statement()
 
 
+def states_a_claim(text: str) -> bool:
+    """Whether `text` has a sign of independence outside quotes and comments."""
+    return any(token.lastgroup == "perp" for token in _TOKEN.finditer(text))
+
+
 def name_list(text: str) -> list[str]:
     """The names in one side of a claim, such as `A, "B c"`."""
     parser = _Parser(text)

@@ -17,16 +17,18 @@ from indep.kernel import HEAD
 from indep.structure.statements import has_hidden, independences
 from indep.structure.verdict import check_graph
 
-# The statements name n² nodes in all, or with hidden variables up to n³.
-MAX_NODES = 10_000
-MAX_NODES_WITH_HIDDEN = 1_200
+# A local list has n claims of up to n nodes; a minimal one n² short claims; a pairwise one n² long.
+MAX_NODES = {"local": 10_000, "minimal": 1_200, "pairwise": 400}
+
+
+def _within_limit(graph: Graph, property: str) -> None:
+    if len(graph.observed) > (most := MAX_NODES[property]):
+        raise TooLargeError(f"this comparison of graphs takes at most {most:,} observed nodes")
 
 
 def basis(graph: Graph) -> tuple[Iterator[Claim], str]:
     """Claims that imply all of the graph's in any other graph, and words for which they are."""
-    most = MAX_NODES_WITH_HIDDEN if has_hidden(graph) else MAX_NODES
-    if len(graph.observed) > most:
-        raise TooLargeError(f"this comparison of graphs takes at most {most:,} observed nodes")
+    _within_limit(graph, "minimal" if has_hidden(graph) else "local")
     if not has_hidden(graph):
         return independences(graph, "local"), "the local statements"
     return _ancestral_pairs(graph), "each separable pair given its observed ancestors"
@@ -50,5 +52,7 @@ def check_markov_graph(graph: Graph, source: Graph, property: str) -> Report:
     if property == "global":
         claims, which = basis(graph)
         note = f"Between graphs it is enough to check {which}."
+    else:
+        _within_limit(graph, property)
     verdicts = tuple(check_graph(source, claim) for claim in track(claims, "claims"))
     return Report(verdicts, f"The {property} Markov property", note)

@@ -119,3 +119,15 @@ def test_graphs_on_other_nodes_are_refused():
         indep.check_markov("A -> B -> C", "A -> B")
     with pytest.raises(indep.IndepError, match="only one has C"):
         indep.equivalent("A -> B -> C", "A -> B")
+
+
+def test_text_as_a_source_is_a_graph_unless_it_states_a_claim():
+    assert indep.check_markov("A -> B -> C", "A _|_ C | B").holds
+    assert not indep.check_markov("A -> B -> C", 'A -> B <- C; "⊥"').holds
+
+
+@pytest.mark.parametrize("property", ["global", "local", "pairwise", "minimal"])
+def test_comparing_huge_graphs_is_refused(property):
+    chain = Graph((k, k + 1) for k in range(10_000))
+    with pytest.raises(indep.TooLargeError, match="at most"):
+        indep.check_markov(chain, chain, property)
