@@ -2,7 +2,7 @@
 
     python -m benchmarks.calibration [--quick] [PART ...]
 
-Prints Markdown tables. Everything is seeded, so a run gives the same rates on any machine.
+Prints Markdown tables. Everything is seeded, so a rerun gives the same rates.
 """
 
 import argparse
@@ -43,7 +43,7 @@ def peers(data, claims, categorical):
 
 
 class Rates:
-    """Rejections by each tool. A p-value of NaN is counted apart, not as a rejection."""
+    """Rejections by each tool. A p-value of NaN counts as no rejection."""
 
     def __init__(self):
         self.counts = Counter()
@@ -52,16 +52,22 @@ class Rates:
         ours = [verdict.p_value for verdict in indep.check(data, claims).verdicts]
         found = {"indep": ours, **peers(data, claims, categorical)}
         self.counts.update(claims=len(claims), untestable=ours.count(None))
-        self.counts["nan"] += int(np.isnan(found["pgmpy"]).sum())
         for tool, p_values in found.items():
-            self.counts[tool] += sum(p is not None and p <= ALPHA for p in p_values)
+            tested = (p for p, our in zip(p_values, ours, strict=True) if our is not None)
+            self.counts[tool] += sum(p <= ALPHA for p in tested)
+            self.counts[tool, "any"] += sum(p is not None and p <= ALPHA for p in p_values)
 
-    def share(self, key, testable=False):
-        total = self.counts["claims"] - testable * self.counts["untestable"]
-        return percent(self.counts[key], total)
+    def untestable(self):
+        return percent(self.counts["untestable"], self.counts["claims"])
 
-    def shares(self, testable=False):
-        return [self.share(tool, testable) for tool in TOOLS]
+    def levels(self):
+        """Among the claims that indep finds testable."""
+        testable = self.counts["claims"] - self.counts["untestable"]
+        return [percent(self.counts[tool], testable) for tool in TOOLS]
+
+    def powers(self):
+        """Among all claims."""
+        return [percent(self.counts[tool, "any"], self.counts["claims"]) for tool in TOOLS]
 
 
 def percent(part, whole):
@@ -97,16 +103,17 @@ def fits_peers(claim, data):
 
 
 def networks(scale):
-    """Each sample tests 50 of the testable implications, and 15 edges."""
+    """Each sample tests up to 50 of the testable implications, and up to 15 edges."""
 
     def rows():
         pooled = defaultdict(lambda: (Rates(), Rates()))
         for name in NETWORKS:
             model, rng = network(name), np.random.default_rng(1)
             lists = list(indep.independences(model, "minimal")), edge_claims(model.graph)
+            runs = 2000 / min(len(lists[0]), 50)
             for size in SIZES:
                 rates = Rates(), Rates()
-                for seed in track(range(round(40 * scale)), f"{name} {size}"):
+                for seed in track(range(round(runs * scale)), f"{name} {size}"):
                     data = model.sample(size, seed=seed)
                     for rate, claims, count in zip(rates, lists, (50, 15), strict=True):
                         chosen = [c for c in some(claims, count, rng) if fits_peers(c, data)]
@@ -117,8 +124,8 @@ def networks(scale):
         yield from (row("**pooled**", size, *pooled[size]) for size in (*SIZES, "all"))
 
     def row(name, size, true, false):
-        level = true.counts["claims"], true.share("untestable"), *true.shares(testable=True)
-        return name, size, *level, *false.shares()
+        level = true.counts["claims"], true.untestable(), *true.levels()
+        return name, size, *level, *false.powers()
 
     header = ["Network", "Rows", "True claims", "Untestable", *(f"Rejected: {t}" for t in TOOLS)]
     table("Networks", header + [f"Power: {tool}" for tool in TOOLS], rows())
@@ -176,6 +183,20 @@ def mixed(binary_sides, rate=0.0):
     return draw
 
 
+def crowded(rng, n, effect):
+    """Three categories and a number are given, and the slope differs in 4 of their 64 strata."""
+    groups, (z, a, b) = rng.integers(4, size=(3, n)), rng.normal(size=(3, n))
+    mean = groups[0] * groups[1] / 2 + 2 * z * (groups[0] == 1) * (groups[2] == 1)
+    given = {f"group{k}": pd.Categorical(group) for k, group in enumerate(groups)}
+    return {"x": mean + a, "y": mean + b + effect * a, "z": z, **given}
+
+
+def graded(rng, n, effect):
+    z, a, b = rng.normal(size=(3, n))
+    x, y = (pd.Categorical(np.digitize(z + e, [-1, 0, 1])) for e in (a, b + effect * a))
+    return {"x": x, "y": y, "z": z}
+
+
 SPARSE = {
     "2×2, 50 strata": strata(50, 2, 1),
     "3×3, 100 strata": strata(100, 3, 1),
@@ -192,6 +213,7 @@ CONTINUOUS = {
     "step": noisy(lambda z: 3.0 * (z[0] > 0.3)),
     "sin(2·z₁·z₂)": noisy(lambda z: np.sin(2 * z[0] * z[1]), given=2),
     "z₁·z₂·z₃": noisy(lambda z: z.prod(0), given=3),
+    "tanh of a sum of five": noisy(lambda z: 2 * np.tanh(z.sum(0)), given=5),
     "unequal variances": noisy(lambda z: z[0], lambda z: 0.3 + abs(z[0])),
     "exponential mean and spread": noisy(lambda z: np.exp(z[0]), lambda z: np.exp(z[0] / 2)),
     "lognormal noise": noisy(lambda z: z[0], noise="lognormal"),
@@ -200,6 +222,8 @@ CONTINUOUS = {
     "mixed: binary and number": mixed(1),
     "mixed: two binaries": mixed(2),
     "mixed: two rare binaries": mixed(2, rate=-3.5),
+    "mixed: two of four grades": graded,
+    "mixed: a slope in 4 of 64 strata": crowded,
 }
 
 
@@ -218,7 +242,7 @@ def simulated(title, scenarios, runs, categorical):
                     for rate, effect in tests[: 1 + (run % 5 == 0)]:
                         data, claim = draw_claim(scenario, rng, size, effect)
                         rate.test(data, [claim], categorical)
-                yield name, size, count, *true.shares(testable=True), *false.shares()
+                yield name, size, count, *true.levels(), *false.powers()
 
     header = ["Data", "Rows", "True claims", *(f"Rejected: {tool}" for tool in TOOLS)]
     table(title, header + [f"Power: {tool}" for tool in TOOLS], rows())
@@ -229,7 +253,7 @@ def sparse(scale):
 
 
 def continuous(scale):
-    runs = {200: round(600 * scale), 2000: round(300 * scale)}
+    runs = {200: round(1000 * scale), 2000: round(400 * scale)}
     simulated("Continuous and mixed data", CONTINUOUS, runs, categorical=False)
 
 
@@ -238,7 +262,7 @@ def gaussian(name):
 
 
 def audits(scale):
-    """The peers get the same claims and Holm's correction, on the first 20 samples."""
+    """Whole audits; then, beside the peers, 100 claims with Holm's correction for all alike."""
     cases = [(name, network, size, 200) for name in NETWORKS[:3] for size in SIZES]
     cases += [(name, network, size, 60) for name in NETWORKS[3:6] for size in SIZES]
     cases += [("andes", network, 2000, 5), ("sachs", gaussian, 500, 100)]

@@ -13,6 +13,8 @@ from indep.numeric import random_model
 from indep.structure.moral import ancestral_graph
 from indep.structure.verdict import GraphVerdict, check_graph
 
+ALPHA = 0.01  # stricter than for a study: here rows are cheap, and a false alarm only confuses
+
 
 @dataclass(frozen=True, repr=False)
 class Experiment(Result):
@@ -34,7 +36,9 @@ class Experiment(Result):
         if self.agrees is None:
             return "More rows would tell."
         if self.structural.holds:
-            return "They differ by chance: a test rejects a true claim once in twenty samples."
+            return (
+                f"They differ by chance, as they will in {ALPHA:.0%} of samples; try another seed."
+            )
         return "They differ: the dependence is real, but too weak to show in this many rows."
 
     def __str__(self) -> str:
@@ -44,6 +48,7 @@ class Experiment(Result):
         )
         table = [("graph", self.structural.headline()), ("data", self.empirical.headline())]
         table += [("", f"{name}: {text}") for name, text in self.empirical.evidence_rows()[:2]]
+        table.append(("", f"test: {self.empirical.test}, at the level {ALPHA:g}"))
         return "\n".join([opening, *words.columns(table), self._moral()])
 
     def to_dict(self) -> dict[str, Any]:
@@ -71,5 +76,5 @@ def run_experiment(graph: Graph, claim: Claim, samples: int, seed: int) -> Exper
     model = random_model(ancestral_graph(graph, list(claim.variables)), seed=seed, kind="gaussian")
     # With the same seed, the rows would repeat the random numbers behind the parameters.
     data = model.sample(samples, seed=seed + 1)
-    verdict = check_data(data, claim, test="correlation", counts=False)
+    verdict = check_data(data, claim, test="correlation", alpha=ALPHA, counts=False)
     return Experiment(check_graph(graph, claim), verdict, seed)

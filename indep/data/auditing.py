@@ -15,7 +15,7 @@ from indep.errors import TooLargeError
 from indep.structure.statements import independences
 
 MAX_PROPERTY_CLAIMS = 20_000
-MAX_AUDIT_NODES = 1500
+MAX_NODES = 1500
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -72,11 +72,7 @@ def audit(g: GraphLike, data: Any, **options: Any) -> Audit:
     (False, (('A', '->', 'C'),))
     """
     graph, chosen = as_graph(g), Options.of(options)
-    if len(graph.observed) > MAX_AUDIT_NODES:
-        raise TooLargeError(
-            f"an audit tests every pair of nodes, so it takes up to {MAX_AUDIT_NODES:,} observed "
-            f"nodes, not {len(graph.observed):,}; check a list of claims instead"
-        )
+    _refuse_large(graph)
     dataset = Dataset(data, graph.observed, chosen)
     verdicts = _worst_first(judge(dataset, list(independences(graph, "minimal")), chosen))
     facts = DataReport.facts(dataset, chosen)
@@ -89,6 +85,7 @@ def check_markov_data(
     """Test the claims of one Markov property together. Too long a list is refused."""
     if property == "minimal":
         return audit(graph, data, **options)
+    _refuse_large(graph)
     chosen, listing = Options.of(options), independences(graph, property)
     dataset = Dataset(data, graph.observed, chosen)
     claims = list(islice(listing, MAX_PROPERTY_CLAIMS + 1))
@@ -100,6 +97,14 @@ def check_markov_data(
     verdicts = _worst_first(judge(dataset, claims, chosen))
     subject = f"The {property} Markov property"
     return DataReport(verdicts, subject, **DataReport.facts(dataset, chosen))
+
+
+def _refuse_large(graph: Graph) -> None:
+    if len(graph.observed) > MAX_NODES:
+        raise TooLargeError(
+            f"a graph is tested pair by pair, so it may have up to {MAX_NODES:,} observed nodes, "
+            f"not {len(graph.observed):,}; check a list of claims instead"
+        )
 
 
 def _worst_first(verdicts: tuple[DataVerdict, ...]) -> tuple[DataVerdict, ...]:

@@ -20,7 +20,7 @@ from indep.data.permutation import RandomTables, sequential_p
 from indep.data.strata import Cells, Strata, tabulate
 
 NAMES = {"auto": "permutation χ²", "chi2": "Pearson's χ²", "g": "G"}
-MIN_DRAWS, MAX_DRAWS = 5000, 1_000_000
+MIN_DRAWS, MAX_DRAWS = 5000, 1_250_000
 _BATCH_CELLS, _BATCH_CLAIMS = 50_000, 200
 _SPARSE = "the strata are too sparse to bound the effect"
 
@@ -29,23 +29,25 @@ def categorical_tests(
     samples: Iterable[Sample], options: Options, family: int
 ) -> Iterator[Finding]:
     """A finding for each sample. Small p-values are resolved finely enough for `family` claims."""
-    draws = int(min(max(MIN_DRAWS, 2.5 * family / options.alpha), MAX_DRAWS))
     batch: list[tuple[Sample, Cells]] = []
     size = 0
     for sample in samples:
         batch.append((sample, cells := tabulate(sample)))
         size += len(cells.keys)
         if size > _BATCH_CELLS or len(batch) == _BATCH_CLAIMS:
-            yield from _Batch(batch, options, draws).findings()
+            yield from _Batch(batch, options, family).findings()
             batch, size = [], 0
     if batch:
-        yield from _Batch(batch, options, draws).findings()
+        yield from _Batch(batch, options, family).findings()
 
 
 class _Batch:
-    def __init__(self, batch: list[tuple[Sample, Cells]], options: Options, draws: int):
+    def __init__(self, batch: list[tuple[Sample, Cells]], options: Options, family: int):
         self.samples = [sample for sample, _ in batch]
-        self.options, self.draws = options, draws
+        self.options = options
+        self.resolution = min(options.alpha / (2.5 * family), 1 / MIN_DRAWS)
+        # Where no affordable number of shuffles could reject a claim, few are spent.
+        self.draws = round(1 / self.resolution) if self.resolution * MAX_DRAWS >= 1 else MIN_DRAWS
         self.strata = strata = Strata([cells for _, cells in batch])
         moments = cumulants(np.maximum(strata.n, 2), strata.rows.margin(), strata.columns.margin())
         # Where every shuffle gives the same X², a stratum says nothing.
@@ -70,7 +72,9 @@ class _Batch:
                 p = float(chdtrc(dof, statistic))
             effect = Effect.of_excess(observed - mean, variance, rows)
             evidence, caveat = strength(deviance, dof), _SPARSE * (thin_rows > 0.1 * sample.rows)
-            yield Finding(NAMES[test], sample.rows, p, statistic, int(dof), effect, evidence, caveat)
+            yield Finding(
+                NAMES[test], sample.rows, p, statistic, int(dof), effect, evidence, caveat
+            )
 
     def _permutation_p(
         self, claim: int, observed: float, mean: float, variance: float, third: float
@@ -83,7 +87,7 @@ class _Batch:
         own = own[self.telling[own]]
         # A smooth curve fits while the jumps of X² are small beside its spread, and the further
         # out in the tail, the smaller they must be.
-        depth = -log(max(p, 1 / self.draws))
+        depth = -log(max(p, self.resolution))
         coarse = strata.least_expected[own] * sqrt(variance) < max(3 * depth, depth**3 / 3)
         if not coarse.any():
             return p

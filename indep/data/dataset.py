@@ -11,7 +11,15 @@ from numpy.typing import NDArray
 from indep.core import words
 from indep.core.graph import Node, Nodes
 from indep.data.options import Options
-from indep.data.values import MAX_CODES, cell_name, interpret, labels
+from indep.data.values import (
+    MAX_CODES,
+    cell_name,
+    finite,
+    interpret,
+    is_categorical,
+    is_text,
+    labels,
+)
 from indep.errors import IndepError, UnknownNameError
 
 Array: TypeAlias = NDArray[Any]
@@ -94,14 +102,24 @@ def find_column(name: Node, names: Sequence[Node], noun: str = "column") -> Node
 
 def find_columns(wanted: Nodes, names: Sequence[Node]) -> list[Node]:
     """`find_column` for one name or several."""
-    several = isinstance(wanted, Iterable) and not isinstance(wanted, str)
-    return [find_column(name, names) for name in (wanted if several else [wanted])]  # type: ignore
+    if (
+        isinstance(wanted, str)
+        or not isinstance(wanted, Iterable)
+        or (type(wanted) is tuple and wanted in names)
+    ):
+        return [] if wanted is None else [find_column(wanted, names)]
+    return [find_column(name, names) for name in wanted]
+
+
+def names_counts(name: Node) -> bool:
+    return str(name).strip().lower() in COUNT_NAMES
 
 
 class Dataset:
     """A pandas or Polars frame, or a mapping of columns, with a column for each of `variables`."""
 
     def __init__(self, data: Any, variables: Iterable[Node], options: Options):
+        data = data.collect() if type(data).__name__ == "LazyFrame" else data
         if not isinstance(data, Mapping) and not hasattr(data, "columns"):
             hint = "; read a file with indep.read_data" * (
                 isinstance(data, str) or hasattr(data, "__fspath__")
@@ -109,12 +127,16 @@ class Dataset:
             raise IndepError(
                 f"data are a frame or a mapping of columns, not a {type(data).__name__}{hint}"
             )
-        self._data = (
-            data.collect()
-            if hasattr(type(data), "collect_schema") and hasattr(type(data), "collect")
-            else data
-        )
-        self._names = list(data if isinstance(data, Mapping) else self._data.columns)
+        self._data = data
+        if isinstance(data, Mapping):
+            self._names = list(data)
+            indexes = [cells.index for cells in data.values() if isinstance(cells, pd.Series)]
+            if not all(index.equals(indexes[0]) for index in indexes):
+                raise IndepError("these Series have different indexes; align them in a DataFrame")
+        else:
+            self._names = list(
+                getattr(data, "column_names" if hasattr(type(data), "column_names") else "columns")
+            )
         self._categorical = find_columns(options.categorical, self._names)
         self._continuous = find_columns(options.continuous, self._names)
         self._linear = options.test == "correlation"
@@ -161,7 +183,7 @@ class Dataset:
                 raise IndepError(f"column {name!r} must have one value in each row")
             cells = pd.Series(cells, name=name, dtype="category" if declared else None)
         elif cells.name != name:
-            cells = cells.rename(name)
+            cells = pd.Series(cells, name=name)
         if self._length not in (None, len(cells)):
             raise IndepError(
                 f"column {name!r} has {words.count(len(cells), 'row')}, "
@@ -176,11 +198,11 @@ class Dataset:
         cells, numeric = self._cells(name), name in self._continuous
         if name in self._categorical:
             return _categories(node, labels(cells))
-        if cells.dtype.kind not in "biufmM" and (numeric or not _is_categorical(cells)):
+        if is_text(cells) or (numeric and is_categorical(cells)):
             cells = interpret(cells, numeric=numeric)
-        if _is_categorical(cells):
+        if is_categorical(cells):
             return _categories(node, cells)
-        values = _numbers(cells)
+        values = finite(cells)
         present = ~np.isnan(values)
         if not (numeric or self._linear) and (coded := _as_codes(values)) is not None:
             return _categories(node, pd.Series(coded))
@@ -191,7 +213,7 @@ class Dataset:
             return None
         if asked is None:
             spare = (name for name in self._names if name not in owners)
-            named = [name for name in spare if str(name).strip().lower() in COUNT_NAMES]
+            named = [name for name in spare if names_counts(name)]
             return named[0] if len(named) == 1 and self._is_grouped(named[0]) else None
         name = find_column(asked, self._names)
         if name in owners:
@@ -208,17 +230,12 @@ class Dataset:
         rows = self._length or 0
         if any(column.levels is None or column.levels == rows for column in others):
             return False
-        table = pd.DataFrame(
-            [
-                c.values if c.present is None else np.where(c.present, c.values.astype(int), -1)
-                for c in others
-            ]
-        )
-        return not table.T.duplicated().any()
+        gaps = [Column(None, c.present, 2, None) for c in others if c.present is not None]
+        return len(pd.unique(joint_codes(others + gaps, rows)[0])) == rows
 
     def _counts(self, name: Node) -> Array:
         cells = self._cells(name)
-        values = _numbers(cells if cells.dtype.kind in "iuf" else interpret(cells, numeric=True))
+        values = finite(cells if cells.dtype.kind in "iuf" else interpret(cells, numeric=True))
         bad = ~((values >= 0) & (values == np.floor(values)) & (values < 2**53))
         if bad.any():
             row = int(bad.argmax())
@@ -228,28 +245,12 @@ class Dataset:
         return values
 
 
-def _is_categorical(cells: "pd.Series[Any]") -> bool:
-    return isinstance(cells.dtype, pd.CategoricalDtype)
-
-
 def _categories(node: Node, cells: "pd.Series[Any]") -> Column:
     array: Any = cells.array
     codes, levels = array.codes, len(array.categories)
     if codes.min() >= 0:
         return Column(node, codes.view(f"u{codes.itemsize}"), levels, None)
     return Column(node, np.maximum(codes, 0).view(f"u{codes.itemsize}"), levels, codes >= 0)
-
-
-def _numbers(cells: "pd.Series[Any]") -> Array:
-    if cells.dtype.kind in "mM":
-        cells = (cells - cells.min()).dt.total_seconds()
-    values = cells.to_numpy(dtype=float, na_value=np.nan)
-    if (infinite := np.isinf(values)).any():
-        raise IndepError(
-            f"{cell_name(cells, int(infinite.argmax()))}: the value is infinite; "
-            "correct it, or leave it empty if it is missing"
-        )
-    return values
 
 
 def _as_codes(values: Array) -> "pd.Categorical[Any] | None":

@@ -107,7 +107,7 @@ def _huge_hypergeometric(rng: Generator) -> Callable[[Array, Array, Array], Arra
         share = good / total
         deviation = (rng.binomial(few, share) - few * share) * np.sqrt(1 - few / total)
         drawn = np.rint(few * share + deviation).astype(np.int64)
-        return np.clip(drawn, np.maximum(few - bad, 0), few)
+        return np.asarray(np.clip(drawn, np.maximum(few - bad, 0), few))
 
     return sample
 

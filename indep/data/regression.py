@@ -29,7 +29,7 @@ def blocks(rows: int) -> Iterator[slice]:
 def demeaned(columns: Array, strata: Array) -> Array:
     """Each column less its mean in each of the `strata`, which are numbered from 0."""
     sums = np.array([np.bincount(strata, column) for column in columns.T])
-    return columns - (sums / np.bincount(strata)).T[strata]  # type: ignore[no-any-return]
+    return columns - (sums / np.bincount(strata)).T[strata]
 
 
 def regress(targets: Array, strata: Array, terms: Terms | None) -> Fit:

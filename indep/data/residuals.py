@@ -95,7 +95,7 @@ class Problem:
     def unexplained(self, fit: Fit, features: slice) -> Array:
         """What is left of some features, as orthonormal columns."""
         left = fit.residuals[:, features]
-        return left @ whitener(left.T @ left, self._floor[features])  # type: ignore[no-any-return]
+        return left @ whitener(left.T @ left, self._floor[features])
 
     def obstacle(self, fit: Fit) -> str:
         """Why there is nothing to test, if so."""

@@ -1,12 +1,14 @@
 """A column of text as people type it, turned into numbers or into labels."""
 
 import re
-from typing import Any
+from typing import Any, NoReturn
 from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
+from indep.core.cells import unguarded
 from indep.errors import IndepError
 
 MAX_CODES = 10  # whole numbers with this many values or fewer stand for categories
@@ -63,7 +65,7 @@ def labels(cells: "pd.Series[Any]") -> "pd.Series[Any]":
 
 def _plain(cell: object) -> str:
     whole = isinstance(cell, float) and cell.is_integer()
-    return str(cell).removesuffix(".0") if whole else normalize("NFC", str(cell).strip())
+    return str(cell).removesuffix(".0") if whole else normalize("NFC", unguarded(str(cell).strip()))
 
 
 def interpret(
@@ -75,42 +77,83 @@ def interpret(
     """
     column = labels(cells)
     texts, codes = column.cat.categories.tolist(), column.cat.codes.to_numpy()
+    counts = np.bincount(codes + 1, minlength=1)[1:]
+    other = "," if decimal == "." else "."
     numbers = [number(text, decimal) for text in texts]
-    strays = [
-        k
-        for k, text in enumerate(texts)
-        if numbers[k] is None and text.lower() not in _MISSING_AMONG_NUMBERS
+    rivals = [
+        number(t, other) if other in t or decimal in t else n
+        for t, n in zip(texts, numbers, strict=True)
     ]
+    strays, rival_strays = _strays(texts, numbers), _strays(texts, rivals)
+    marked = sum(
+        count for count, text in zip(counts, texts, strict=True) if other in text or decimal in text
+    )
+    if counts[rival_strays].sum() < counts[strays].sum() > marked / 2:  # typed the other way
+        decimal, other, numbers, strays = other, decimal, rivals, rival_strays
+
     if strays:
-        other = "," if decimal == "." else "."
-        if any(number(texts[k], other) is not None for k in strays):
-            if all(number(texts[k], other) is not None for k in strays):
-                return interpret(cells, other, numeric=True)
-            strays = [k for k in strays if number(texts[k], other) is None]
-            numbers = [
-                number(t, other) if n is None else n for t, n in zip(texts, numbers, strict=True)
-            ]
-        counts = np.bincount(codes + 1)[1:]
-        if not numeric and not _meant_as_numbers(texts, numbers, strays, counts):
+        words = [k for k in strays if rivals[k] is None]
+        if not numeric and words and not _meant_as_numbers(texts, words, counts):
             return column
-        row = int(np.isin(codes, strays).argmax())
-        raise IndepError(
-            f"{cell_name(cells, row)}: {texts[codes[row]][:60]!r} is not a number"
-            + (", unlike the rest" if not numeric else "")
-            + "; correct it, leave it empty if it is missing, or declare the column categorical"
-        )
+        _refuse(cells, codes, strays, "is not a number" + " like the rest" * (not numeric), texts)
+    # Beside 0.802, a 1,802 is as likely a slip as a thousand.
+    shapes = {mark: re.compile(rf"[+-]?[0-9]{{1,3}}[{mark}][0-9]{{3}}").fullmatch for mark in ".,"}
+    unclear = [k for k, text in enumerate(texts) if shapes[other](text)]
+    settled = any("." in text and "," in text for text in texts)
+    if unclear and not settled and any(map(shapes[decimal], texts)):
+        _refuse(cells, codes, unclear, "could have a decimal mark or a thousands mark", texts)
     values = np.array([*numbers, None], dtype=float)[codes]
     return pd.Series(values, index=cells.index, name=cells.name)
 
 
-def _meant_as_numbers(
-    texts: list[str], numbers: list[float | None], strays: list[int], counts: Any
-) -> bool:
-    numeric = [k for k, value in enumerate(numbers) if value is not None]
-    if len(numeric) > max(MAX_CODES, len(strays)):
+def _strays(texts: list[str], numbers: list[float | None]) -> list[int]:
+    return [
+        k
+        for k, text in enumerate(texts)
+        if numbers[k] is None and text.lower() not in _MISSING_AMONG_NUMBERS
+    ]
+
+
+def _meant_as_numbers(texts: list[str], words: list[int], counts: Any) -> bool:
+    """Whether numbers are the most, and the words are not just the ends of a scale: 1, 2, 3+."""
+    others = set(range(len(texts))).difference(words)
+    numeric = [k for k in others if texts[k].lower() not in _MISSING_AMONG_NUMBERS]
+    if len(numeric) > max(MAX_CODES, len(words)):
         return True
-    ranges = all(counts[k] > 1 and re.search("[0-9]", texts[k]) for k in strays)  # 1, 2, 3+
-    return not ranges and bool(counts[numeric].sum() > counts[strays].sum())
+    ranges = all(counts[k] > 1 and re.search("[0-9]", texts[k]) for k in words)
+    return not ranges and bool(counts[numeric].sum() > counts[words].sum())
+
+
+def _refuse(
+    cells: "pd.Series[Any]", codes: Any, bad: list[int], cause: str, texts: list[str]
+) -> NoReturn:
+    row = int(np.isin(codes, bad).argmax())
+    raise IndepError(
+        f"{cell_name(cells, row)}: {texts[codes[row]][:60]!r} {cause}; correct it, "
+        "leave it empty if it is missing, or declare the column categorical"
+    )
+
+
+def finite(cells: "pd.Series[Any]") -> NDArray[np.float64]:
+    """Numbers or times as floats, with NaN where they are missing. Infinity is an error."""
+    if cells.dtype.kind in "mM":
+        cells = (cells - cells.min()).dt.total_seconds()
+    values = cells.to_numpy(dtype=float, na_value=np.nan)
+    if (infinite := np.isinf(values)).any():
+        raise IndepError(
+            f"{cell_name(cells, int(infinite.argmax()))}: the value is infinite; "
+            "correct it, or leave it empty if it is missing"
+        )
+    return values
+
+
+def is_text(cells: "pd.Series[Any]") -> bool:
+    """Whether the column's type leaves open what it holds."""
+    return cells.dtype.kind not in "biufmM" and not is_categorical(cells)
+
+
+def is_categorical(cells: "pd.Series[Any]") -> bool:
+    return isinstance(cells.dtype, pd.CategoricalDtype)
 
 
 def cell_name(cells: "pd.Series[Any]", row: int) -> str:

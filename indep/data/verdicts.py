@@ -8,6 +8,7 @@ from typing import Any, Literal, get_args
 import pandas as pd
 
 from indep.core import words
+from indep.core.cells import guarded
 from indep.core.claim import Claim
 from indep.core.graph import Node
 from indep.core.results import Report, Verdict
@@ -167,9 +168,7 @@ class DataReport(Report):
         """`to_frame` as text, in which a spreadsheet takes no name for a formula."""
         frame = self.to_frame()
         for column in ("claim", "x", "y", "given", "caveat"):
-            frame[column] = [
-                f"'{text}" if text[:1] in tuple("=+-@") else text for text in frame[column]
-            ]
+            frame[column] = list(map(guarded, frame[column]))
         return frame.to_csv(index=False, lineterminator="\n")
 
     def sections(self) -> list[list[str]]:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from io import BytesIO
 from typing import Any
 
@@ -9,8 +10,8 @@ import pandas as pd
 
 from indep.core import files
 from indep.core.graph import Node, Nodes
-from indep.data.dataset import find_column, find_columns
-from indep.data.values import interpret, labels
+from indep.data.dataset import find_column, find_columns, names_counts
+from indep.data.values import finite, interpret, is_text, labels
 from indep.errors import IndepError
 from indep.formats.datalayout import SAMPLE_ROWS, find_header, read_delimited, tidy
 
@@ -38,7 +39,7 @@ def read_data(
 
     The separator, the header row and the `decimal` mark are found from the file. Text becomes
     numbers or categories. A word among numbers is an error that names the cell, unless its column
-    is declared `categorical`, or `needed` is given and leaves it out. Time is linear in the file.
+    is declared `categorical`. With `needed`, other columns stay as they are. Time is linear.
     """
     content = files.read_bytes(path, MAX_BYTES)
     return parse_data(
@@ -121,19 +122,25 @@ def _typed(
 ) -> pd.DataFrame:
     names: list[Node] = list(table.columns)
     declared = find_columns(categorical, names)
-    strict = set(names if needed is None else find_columns(needed, names))
+    wanted = set(names if needed is None else find_columns(needed, names))
     table = table.copy(deep=False)
     for k, name in enumerate(names):
         cells = table.iloc[:, k]
-        try:
-            if name in declared:
-                cells = labels(cells)
-            elif cells.dtype.kind not in "biufmM" and cells.dtype != "category":
-                cells = interpret(cells, decimal)
-        except IndepError:
-            if name in strict:
-                raise
-        if cells.dtype == float and (cells.abs() < 2**53).all() and (cells == cells.round()).all():
-            cells = cells.astype(int)  # as it would be, but for a blank row
+        if name in declared:
+            cells = labels(cells)
+        elif name in wanted:
+            cells = _read_values(cells, decimal)
+        elif names_counts(name):
+            with suppress(IndepError):
+                cells = _read_values(cells, decimal)
         table.isetitem(k, cells.array)
     return table.reset_index(drop=True)
+
+
+def _read_values(cells: "pd.Series[Any]", decimal: str) -> "pd.Series[Any]":
+    cells = interpret(cells, decimal) if is_text(cells) else cells
+    if cells.dtype.kind != "f":
+        return cells
+    values = finite(cells)
+    whole = ((values == values.round()) & (abs(values) < 2**53)).all()
+    return cells.astype(int) if whole else cells  # as it would be, but for a blank row

@@ -11,6 +11,7 @@ from typing import TypeAlias
 import pandas as pd
 
 from indep.core import words
+from indep.core.cells import unguarded
 from indep.data.values import MISSING, number
 from indep.errors import IndepError
 
@@ -132,8 +133,8 @@ def _drop_footnotes(lines: list[str], separator: str) -> None:
 def _name_row_names(rows: list[list[str]]) -> None:
     """R writes a name before each row, and none above them."""
     body = [row for row in rows[1:] if row]
-    longer = len(body) > 1 and all(len(row) == len(rows[0]) + 1 and row[-1] for row in body)
-    if longer and len({row[0] for row in body}) == len(body) and not _is_named(body):
+    longer = all(len(row) == len(rows[0]) + 1 for row in body) and any(row[-1] for row in body)
+    if longer and len({row[0] for row in body}) == len(body) > 1 and not _is_named(body):
         rows[0].insert(0, "")
 
 
@@ -177,7 +178,8 @@ def find_header(rows: Rows) -> int:
             header = k
     names = [cell for cell in rows[header] if cell]
     numbered = all(name.isdecimal() for name in names) and len(set(names)) == len(names)
-    if all(map(_is_value, names)) and not numbered:
+    measured = any("." in name and _is_number(name) for name in names)
+    if measured or (all(map(_is_value, names)) and not numbered):
         raise IndepError(f"row {header + 1} should name the columns, but it holds numbers")
     return header
 
@@ -199,7 +201,7 @@ def _find_decimal(rows: Rows, separator: str) -> str:
 
 def tidy(table: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
     """Name the columns, and drop what is no observation: blank rows, totals, the header again."""
-    table.columns = pd.Index(names)
+    table.columns = pd.Index(list(map(unguarded, names)))
     table = table.loc[:, [bool(name) for name in names]].dropna(how="all")
     if not table.columns.is_unique:
         twice = table.columns[table.columns.duplicated()][0]

@@ -101,7 +101,7 @@ def _load_data(args: Namespace, needed: Iterable[Node]) -> tuple[Any, dict[str, 
         content,
         source,
         categorical=categorical,
-        needed=list(dict.fromkeys(needed)),
+        needed=[*dict.fromkeys(needed), *filter(None, [args.counts])],
         decimal=args.decimal,
         sheet=args.sheet,
     )
