@@ -2,5 +2,5 @@
 
 import indep
 
-trails = indep.trails(indep.example("asia"), "tub", "smoke", given="dysp")
+trails = indep.trails(indep.example("asia"), "tub", "smoke", given="either")
 indep.draw(trails).save("all_trails.svg")

@@ -14,42 +14,53 @@ from indep.figures.space import Space
 ASIDE = 10
 
 
-def ball_marks(
-    scene: Scene, stage: Stage, space: Space, owners: Mapping[Node, Outline]
-) -> list[Mark]:
-    """Every roll takes its room in every frame, so nothing shifts as the sequence goes on."""
-    rolls = {k: r for k, r in enumerate(scene.rolls) if r.source in owners and r.target in owners}
-    taken = {(roll.source, roll.target) for roll in rolls.values()}
-    groups: dict[int, list[Mark]] = {}
-    arrows = {}
-    for k, roll in rolls.items():
-        arrows[k] = arrow, _ = _arrow(roll, stage, space, (roll.target, roll.source) in taken)
-        groups[k] = [arrow]
-        space.add_stroke(arrow)
-        if roll.then == "stop":
+class Ball:
+    """Every roll takes its room in every frame, so nothing shifts as the sequence goes on.
+
+    The arrows take theirs at once, and the numbers and U-turns when `marks` is called.
+    """
+
+    def __init__(self, scene: Scene, stage: Stage, space: Space):
+        self.played, self.space = scene.played, space
+        self.rolls = {
+            k: roll
+            for k, roll in enumerate(scene.rolls)
+            if roll.source in stage.graph and roll.target in stage.graph
+        }
+        taken = {(roll.source, roll.target) for roll in self.rolls.values()}
+        self.strokes: dict[int, list[Stroke]] = {}
+        self.sides: dict[int, int] = {}
+        for k, roll in self.rolls.items():
+            arrow, self.sides[k] = _arrow(roll, stage, space, (roll.target, roll.source) in taken)
             tip, way = geometry.along(arrow.curve, 1)
             bar = Stroke((tip + way * (2.5 + 6j), tip + way * (2.5 - 6j)), ("stop",))
-            groups[k].append(bar)
-            space.add_stroke(bar)
-    for k, roll in rolls.items():
-        if roll.label:
-            groups[k] += _number(roll.label, *arrows[k], space)
-    for k, roll in rolls.items():
-        if roll.then == "bounce":
-            _, way = geometry.along(arrows[k][0].curve, 1)
-            groups[k] += space.place(_u_turn(way), owners[roll.target], way * 1j)
-    if scene.played is None:
-        return [mark for group in groups.values() for mark in group]
-    return [
-        mark if k == scene.played - 1 else replace(mark, look=(*mark.look, "earlier"))
-        for k, group in groups.items()
-        if k < scene.played
-        for mark in group
-    ]
+            self.strokes[k] = [arrow, bar] if roll.then == "stop" else [arrow]
+            for stroke in self.strokes[k]:
+                space.add_stroke(stroke)
+
+    def marks(self, owners: Mapping[Node, Outline]) -> list[Mark]:
+        rolls, space = self.rolls, self.space
+        groups: dict[int, list[Mark]] = {k: list(strokes) for k, strokes in self.strokes.items()}
+        for k, roll in rolls.items():
+            if roll.label:
+                groups[k] += _number(roll.label, self.strokes[k][0], self.sides[k], space)
+        for k, roll in rolls.items():
+            if roll.then == "bounce":
+                _, way = geometry.along(self.strokes[k][0].curve, 1)
+                back = next((j for j in rolls if j > k and rolls[j].source == roll.target), k)
+                groups[back] += space.place(_u_turn(way), owners[roll.target], way * 1j)
+        if self.played is None:
+            return [mark for group in groups.values() for mark in group]
+        return [
+            mark if k == self.played - 1 else replace(mark, look=(*mark.look, "earlier"))
+            for k, group in groups.items()
+            if k < self.played
+            for mark in group
+        ]
 
 
 def _arrow(roll: Roll, stage: Stage, space: Space, two_way: bool) -> tuple[Stroke, int]:
-    """The arrow and its side. It keeps right, unless the edge is one-way and its left is clearer."""
+    """The arrow and its side. On a two-way edge it keeps right; else it takes the clearer one."""
     curve = stage.curve((roll.source, roll.mark, roll.target))
     start, end = stage.outlines[roll.source], stage.outlines[roll.target]
     room = 9 if roll.then == "stop" else 5
@@ -80,7 +91,7 @@ def _number(label: str, arrow: Stroke, side: int, space: Space) -> list[Mark]:
             space.add_solid(Outline(box))
             return [text.moved(box.centre)]
     middle, _ = geometry.along(arrow.curve, 0.5)
-    return space.place(note(label), Outline(Box.at(middle, 0, 0)))
+    return space.place(note(label), Outline.spot(middle))
 
 
 def _u_turn(way: Point) -> Inset:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from indep.core.graph import Edge, Node
 from indep.figures import geometry, lettering
-from indep.figures.ball import ball_marks
+from indep.figures.ball import Ball
 from indep.figures.geometry import Box, Outline, unit
 from indep.figures.layout.stage import Stage
 from indep.figures.marks import Mark, Patch, Shape, Stroke, Text, bounds
@@ -45,11 +45,12 @@ class Composition:
         bands, edges, nodes = self._bands(), self._edges(), self._nodes()
         for stroke in (*bands, *edges):
             self.space.add_stroke(stroke)
+        arrows = Ball(self.scene, self.stage, self.space)
         plates = self._labels_and_plates()
-        ball = ball_marks(self.scene, self.stage, self.space, self.owners)
+        ball = arrows.marks(self.owners)
         frames = [Shape(outline, ("blocker",)) for outline in self.frames.values()]
         regions = [patch for k in range(len(self.scene.regions)) for patch in self._region(k)]
-        return [*regions, *bands, *nodes, *edges, *plates, *frames, *ball, *self._notes()]
+        return [*regions, *bands, *frames, *nodes, *edges, *plates, *ball, *self._notes()]
 
     def _shows(self, edge: Edge) -> bool:
         return edge[0] in self.outlines and edge[2] in self.outlines
@@ -95,6 +96,7 @@ class Composition:
         return list(strokes.values())[::-1]
 
     def _labels_and_plates(self) -> list[Mark]:
+        """The labels of dots and squares come first, since a plate goes around them."""
         marks: list[Mark] = []
         beside: dict[Node, Box] = {}
         for node in self.outlines:
@@ -104,22 +106,22 @@ class Composition:
                 marks += (placed := self._beside(node, note(form.label, *look, *faded)))
                 beside[node] = bounds(placed)
         for plate, outline in self.stage.plates(beside).items():
-            corner = outline.box.corners[2] - (6 + 11j)
-            count = Text(corner, lettering.named(plate[-1]), ("symbol", "word"), "right")
-            # A long count, or an edge through the corner, sends the count along the frame.
-            places = (
-                count.moved(-8 * k) for k in range(int(outline.box.width - count.box.width) // 8)
-            )
-            if free := next(
-                (text for text in places if self.space.is_free(text.box.grown(-2))), None
-            ):
-                self.space.add_solid(Outline(free.box))
-            for side in pairwise((*outline.box.corners, outline.box.corners[0])):
-                self.space.add_line(side, 1)
-            marks.append(Shape(outline, ("plate",)))
-            below = Outline(Box.at(outline.box.corners[2], 0, 0))
-            marks += [free] if free else self.space.place(note(count.phrase, *count.look), below)
+            marks += self._plate(outline, lettering.named(plate[-1]))
         return marks
+
+    def _plate(self, outline: Outline, phrase: str) -> list[Mark]:
+        """An edge through the corner sends the count along the frame, or else outside it."""
+        corners = outline.box.corners
+        count = Text(corners[2] - (6 + 11j), phrase, ("symbol", "word"), "right")
+        places = (count.moved(-k) for k in range(0, int(outline.box.width - count.box.width), 8))
+        inside = next((text for text in places if self.space.is_free(text.box.grown(-2))), None)
+        for side in pairwise((*corners, corners[0])):
+            self.space.add_line(side, 1)
+        frame = Shape(outline, ("plate",))
+        if inside is None:
+            return [frame, *self.space.place(note(phrase, *count.look), Outline.spot(corners[2]))]
+        self.space.add_solid(Outline(inside.box))
+        return [frame, inside]
 
     def _beside(self, node: Node, inset: Inset) -> list[Mark]:
         owner = self.owners[node]
@@ -133,7 +135,7 @@ class Composition:
         for edge, inset in self.scene.edge_notes.items():
             if self._shows(edge):
                 middle, _ = geometry.along(self.stage.curve(edge), 0.5)
-                marks += self.space.place(inset, Outline(Box.at(middle, 0, 0)))
+                marks += self.space.place(inset, Outline.spot(middle))
         return marks
 
     def _region(self, k: int) -> list[Patch]:

@@ -48,6 +48,10 @@ def draw(
     themes.palette(theme)
     if direction not in (None, *DIRECTIONS):
         raise UnknownNameError.among(direction, DIRECTIONS, "direction")
+    mappings = {"positions": positions, "node_styles": node_styles, "edge_styles": edge_styles}
+    for option, value in mappings.items():
+        if not isinstance(value, Mapping | None):
+            raise IndepError(f"{option} must be a mapping, not a {type(value).__name__}")
     story = story_of(thing)
     story = replace(story, direction=direction or story.direction)
     graphs = [panel.graph for panel in story.panels if isinstance(panel, Scene)]
@@ -62,7 +66,7 @@ def draw(
         {node: themes.checked(style) for node, style in by_node(node_styles).items()},
         {_pair(e, graphs, known): themes.checked(s) for e, s in (edge_styles or {}).items()},
     )
-    texts = (None if text is None else lettering.written(text) for text in (title, caption))
+    texts = (None if text is None else lettering.written(str(text)) for text in (title, caption))
     pinned = {node: _point(node, at) for node, at in by_node(positions).items()}
     production = Production(story, overrides, *texts, pinned=pinned, whole=whole)
     if story.sequence:

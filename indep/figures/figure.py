@@ -86,13 +86,16 @@ class Figure:
     def to_pydot(self) -> "pydot.Dot":
         import pydot
 
-        (graph,) = pydot.graph_from_dot_data(self.dot) or ()
-        return graph
+        graphs = pydot.graph_from_dot_data(self.dot)
+        assert graphs
+        return graphs[0]
 
     def render(self, format: str) -> bytes:
         """The content of a file of one picture, by its extension."""
-        if format in ("png", "pdf"):
-            return self._painted(format)
+        if format == "png":
+            return self._painted("png")
+        if format == "pdf":
+            return _joined([self._painted("pdf")])
         if format not in FORMATS:
             raise UnknownNameError.among(format, FORMATS, "figure format")
         if format == "tex":
@@ -129,7 +132,7 @@ class Figure:
                 for k, frame in enumerate(self.frames, 1)
             }
         elif way == "pages":
-            contents = {path: _joined([frame.render("pdf") for frame in self.frames])}
+            contents = {path: _joined([frame._painted("pdf") for frame in self.frames])}
         elif way == "overlays":
             slide = tikz.beamer(self.overlays, self.frames[0].picture, self.theme)
             contents = {path: (slide if format == "tex" else self.overlays).encode()}
@@ -163,8 +166,7 @@ def _way(path: str, format: str, frames: str | None) -> str:
 
 
 def _joined(pages: list[bytes]) -> bytes:
-    if len(pages) == 1:
-        return pages[0]
+    """One PDF of these pages, without the date that would make each run's file differ."""
     from pypdf import PdfWriter
 
     writer, whole = PdfWriter(), io.BytesIO()

@@ -97,6 +97,10 @@ class Outline:
     box: Box
     radius: float = 0
 
+    @classmethod
+    def spot(cls, point: Point) -> "Outline":
+        return cls(Box.at(point, 0, 0))
+
     @property
     def core(self) -> Box:
         """The outline is all points at `radius` from this box."""
@@ -184,7 +188,7 @@ def shortened(curve: Curve, start: float, end: float) -> Curve:
     """The curve without so much of each end."""
     for length in (start, end):
         if length:
-            curve = from_border(curve, Outline(Box.at(curve[0], 0, 0)).grown(length))
+            curve = from_border(curve, Outline.spot(curve[0]).grown(length))
         curve = curve[::-1]
     return curve
 

@@ -14,7 +14,7 @@ GUTTER = 30
 # Text is not wrapped narrower than this, however small the drawing.
 LINE_IN_PANEL = 310
 LINE_ALONE = 430
-SLIDE = 16 / 9
+SLIDE = 2  # the shape of what is left of a wide slide under its title
 
 
 class Panel(NamedTuple):
@@ -65,7 +65,8 @@ def sheet(panels: Sequence[Panel], *, aligned: bool, columns: int | None) -> lis
             shape = columns * (cell.width + GUTTER) / (rows * (cell.height + GUTTER))
             return abs(math.log(shape / SLIDE)) + 0.25 * (rows * columns - len(panels))
 
-        columns = min(range(1 + (len(panels) == 2), len(panels) + 1), key=misfit)
+        choices = {2: [2], 3: [1, 3]}.get(len(panels), range(1, len(panels) + 1))
+        columns = min(choices, key=misfit)
     if aligned:
         cells, cell = framed(panels, aligned=True)
         rows = [(cells[k : k + columns], cell) for k in range(0, len(panels), columns)]

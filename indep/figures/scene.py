@@ -13,6 +13,8 @@ from indep.figures import lettering
 from indep.figures.marks import Align, Mark, paragraph
 from indep.figures.themes import Look
 
+MAX_LABEL = 200  # characters
+
 Inset: TypeAlias = Callable[[Align], list[Mark]]  # marks to go beside a node, set flush to it
 
 
@@ -119,7 +121,8 @@ def attributes(graph: Graph, node: Node) -> Mapping[str, str]:
 
 def label(graph: Graph, node: Node) -> str:
     """The node as a phrase."""
-    return lettering.named(attributes(graph, node).get("label") or node)
+    text = str(attributes(graph, node).get("label") or node)
+    return lettering.named(text if len(text) <= MAX_LABEL else text[:MAX_LABEL] + "…")
 
 
 def listed(graph: Graph, nodes: Sequence[Node], limit: int = 5) -> str:

@@ -123,7 +123,7 @@ class Space:
         marks, origin = versions[align]
         self.add_solid(Outline(box))
         placed = moved(marks, box.centre - origin.centre)
-        if leader:
+        if leader and abs(leader[1] - leader[0]) > 5:
             self.add_line(leader, 0.5)
             alarmed = any("warning" in mark.look for mark in marks)
             placed.append(Stroke(leader, ("leader", "alarmed") if alarmed else ("leader",)))
@@ -131,7 +131,7 @@ class Space:
 
     def _is_ambiguous(self, box: Box, owner: Outline, gap: float) -> bool:
         return owner in self.nodes and any(
-            node != owner and node.core.gap(box) - node.radius < gap + 14 for node in self.nodes
+            node != owner and node.core.gap(box) - node.radius < gap + 10 for node in self.nodes
         )
 
 

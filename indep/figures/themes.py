@@ -81,7 +81,7 @@ STYLES: dict[str, dict[str, Any]] = {
     "rule": {"line": "quiet", "width": 0.8},
     "bar": {"fill": "accent"},
     "track": {"fill": "mist"},
-    "pixel": {"fill": "ink", "line": "ink", "width": 0.5},
+    "pixel": {"fill": "ink"},
     "estimate": {"fill": "paper"},
     "bound": {"line": "ink", "width": 1.4},
     "failing": {"line": "alarm", "fill": "alarm"},

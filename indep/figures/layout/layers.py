@@ -96,7 +96,7 @@ def _refuse_if_tangled(graph: Graph, order: Iterable[Node]) -> None:
 
 
 def _directed(graph: Graph) -> Graph:
-    """The graph with arrows for its `--` edges, which keep to one DAG of its class if it has any."""
+    """The graph with arrows for its `--` edges: one DAG of its class, if it has any."""
     if all(mark != "--" for _, mark, _ in graph.edges):
         return graph
     pattern = graph.pattern()

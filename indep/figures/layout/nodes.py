@@ -12,7 +12,6 @@ from indep.figures.themes import Look, style
 RADIUS = 21
 LARGEST_RADIUS = 29
 BOX_HEIGHT = 32
-MAX_LABEL = 200  # characters
 
 
 @dataclass(frozen=True)
@@ -44,14 +43,9 @@ def _width(phrase: str, *look: str) -> float:
     return lettering.width(phrase, face.font, face.size)
 
 
-def _clipped(phrase: str) -> str:
-    text = lettering.unmarked(phrase)
-    return phrase if len(text) <= MAX_LABEL else lettering.named(text[:MAX_LABEL] + "…")
-
-
 def forms(graph: Graph, never_dots: Collection[Node] = ()) -> dict[Node, Form]:
     """Equal circles for symbols and short names, and rounded boxes for long names."""
-    labels = {node: _clipped(label(graph, node)) for node in graph.nodes}
+    labels = {node: label(graph, node) for node in graph.nodes}
     found = {}
     for node, phrase in labels.items():
         if has_flag(graph, node, "factor"):

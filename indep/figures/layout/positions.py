@@ -85,7 +85,7 @@ def scaled(
     def size_on_a_slide(stretch: float) -> float:
         scale = scale_for(stretch)
         width, height = span.width * stretch * scale + widest, span.height * scale + 1.5 * STEP
-        return max(width / 16, height / 9) * stretch**0.05
+        return max(width / 16, height / 9) * math.pow(stretch, 0.05)
 
     compact = widest < STEP * 0.8
     stretch = 1 if compact else min(STRETCHES, key=size_on_a_slide)

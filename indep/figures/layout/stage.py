@@ -1,6 +1,7 @@
 """A frozen layout, which all the frames of a sequence share."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import permutations
 
 from indep.core.graph import Edge, Graph, Node
 from indep.figures.geometry import Box, Curve, Outline, Point, bent, between, cross
@@ -87,7 +88,8 @@ class Stage:
         twin = (
             self._curves.get((u, v, not arched)) or self._curves.get((v, u, not arched), ())[::-1]
         )
-        best, least = (a, b), float("inf")
+        best: Curve = (a, b)
+        least = float("inf")
         for cost, curve in self._ways(u, v, arched):
             if cost >= least or (len(twin) == 4 and abs(twin[1] - curve[1]) < 24):
                 continue
@@ -117,6 +119,10 @@ class Stage:
                 for side in (outward, -outward):
                     cost = depth + 3 * (side != outward) + 20 * (shoulder < 0.2)
                     yield cost, bent(a, b, depth * side, shoulder)
+        # As a last resort, curves that lean or change sides.
+        for first, second in permutations((-160, -90, -40, 0, 40, 90, 160), 2):
+            curve = *bent(a, b, first)[:2], *bent(a, b, second)[2:]
+            yield 160 + (abs(first) + abs(second)) / 4, curve
 
     def plates(self, beside: dict[Node, Box]) -> dict[tuple[str, ...], Outline]:
         """The frame of each plate, innermost first. `beside` has the labels of dots."""

@@ -30,7 +30,7 @@ def _reach_caption(reach: Reach) -> str:
 def _run(run: BayesBall) -> Story:
     question, graph = run.question, run.question.graph.member
     moves = run.moves[: MOST_MOVES if focus.is_small(graph) else MOST_MOVES_IF_LARGE]
-    start = posed(question, f"Bayes-ball from {asked(question)}", _reach_caption(run.reach))
+    start = posed(question, caption=_reach_caption(run.reach))
     start.rolls = [rolled(run, move, str(k)) for k, move in enumerate(moves, 1)]
     start.matter = [*question.x, *(move.target for move in moves)]
     if rest := len(run.moves) - len(moves):
@@ -46,7 +46,8 @@ def _run(run: BayesBall) -> Story:
     end = replace(start, looks=dict(start.looks))
     if not rest:
         end.mark(run.reach.separated, "faded")
-    return Story([*frames, end], stage=graph, sequence=True, summary=end)
+    title = f"Bayes-ball from {asked(question)}"
+    return Story([*frames, end], title, stage=graph, sequence=True, summary=end)
 
 
 @tell.register

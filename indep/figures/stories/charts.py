@@ -1,6 +1,6 @@
 """Tables, bars and pixels, as marks about the origin."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 
 from indep.errors import IndepError, TooLargeError
@@ -64,6 +64,17 @@ def probability(value: float, least: int) -> str:
     return f"{value:.0e}" if value < 0.5 else "≈ 1"
 
 
+def _runs(lines: Iterable[Sequence[bool]]) -> Iterator[tuple[int, int, int]]:
+    """The line, start and length of each run of inked pixels."""
+    for k, line in enumerate(lines):
+        start = 0
+        for inked, run in groupby(line):
+            length = len(list(run))
+            if inked:
+                yield k, start, length
+            start += length
+
+
 def images(pictures: Mapping[str, Iterable[Iterable[float]]]) -> Story:
     """Black and white images under their titles, to `draw`. A pixel above 0 is inked."""
     charts = []
@@ -76,13 +87,15 @@ def images(pictures: Mapping[str, Iterable[Iterable[float]]]) -> Story:
                 f"the image {title!r} has more than the limit of {MAX_PIXELS:,} pixels"
             )
         side = max(2, IMAGE // max(len(rows), len(rows[0])))
-        marks: list[Mark] = []
-        for y, row in enumerate(rows):
-            x = 0
-            for inked, run in groupby(row):
-                length = len(list(run))
-                marks += [rectangle(x * side, y * side, length * side, side, "pixel")] * inked
-                x += length
+        marks: list[Mark] = [
+            rectangle(x * side, y * side, length * side, side, "pixel")
+            for y, x, length in _runs(rows)
+        ]
+        marks += [  # runs down the columns cover the seams between the rows
+            rectangle(x * side, y * side, side, length * side, "pixel")
+            for x, y, length in _runs(zip(*rows, strict=True))
+            if length > 1
+        ]
         marks.append(rectangle(0, 0, len(rows[0]) * side, len(rows) * side, "rule"))
         charts.append(Chart(marks, lettering.written(title)))
     return Story(charts or [Chart([])], columns=min(len(charts), 4))

@@ -66,7 +66,9 @@ def _properties(result: PropertyComparison) -> Story:
         scene = Scene(graph)
         if verdicts and (claim := verdicts[0].claim):
             scene = statement_scene(graph, claim)
-            scene.caption = f"{'✗' if verdicts[0].holds is False else 'such as'} {scene.caption}"
+            scene.caption = (
+                f"{'broken:' if verdicts[0].holds is False else 'such as'} {scene.caption}"
+            )
         outcome = "skipped" if report is None else OUTCOMES[report.holds]
         scene.title = f"{name.capitalize()}: {outcome}"
         scenes.append(scene)

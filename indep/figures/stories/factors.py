@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from indep.core import words
 from indep.core.graph import Edge, Graph, GraphLike, Node
 from indep.figures import focus, lettering
+from indep.figures.geometry import Point
+from indep.figures.layout import positions, springs
 from indep.figures.scene import Region, Scene, Story, attributes, label, listed
 from indep.figures.stories.telling import tell
 from indep.figures.themes import HUES
@@ -36,10 +38,21 @@ def _cliques(found: Cliques) -> Story:
     return Story([scene], stage=graph)
 
 
+def _places(graph: Graph) -> dict[Node, Point]:
+    """Where the graph's own figure has its nodes, so that each factor can sit amid its scope."""
+    given = positions.given_positions(graph)
+    if given and len(given) == len(graph.nodes):
+        return positions.normalized(given)
+    return springs.unpinned(graph, ())
+
+
 def factor_story(graph: Graph, scopes: Sequence[Sequence[Node]], directed: bool) -> Story:
     """A square for each scope. If `directed`, a scope is a node followed by its parents."""
     focus.refuse_if_huge(len(graph.nodes) + len(scopes), sum(map(len, scopes)))
     texts = {node: {"label": attributes(graph, node).get("label", "")} for node in graph.nodes}
+    places = {} if directed else _places(graph)
+    for node, at in places.items():
+        texts[node]["pos"] = f"{at.real},{at.imag}"
     edges: list[Edge] = []
     terms = []
     for k, scope in enumerate(scopes):
@@ -52,6 +65,9 @@ def factor_story(graph: Graph, scopes: Sequence[Sequence[Node]], directed: bool)
             inside = label(graph, node) + " | " * bool(parents) + listed(graph, parents, 8)
             terms.append(f"{lettering.named(name)} = {lettering.named('P')}({inside})")
         else:
+            at = sum(places[node] for node in scope) / max(len(scope), 1)
+            at -= (0.35 + 0.35j) * (len(scope) < 2)
+            texts[square]["pos"] = f"{at.real},{at.imag}"
             edges += [(node, "--", square) for node in scope]
             terms.append(f"{lettering.named(name)}({listed(graph, scope, 8)})")
     bipartite = Graph(edges, nodes=list(texts), latent=graph.latent, attributes=texts)

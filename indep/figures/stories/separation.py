@@ -121,13 +121,16 @@ def _blocked_scene(blocking: Blocking, title: str) -> Scene:
         subject = {1: "the only trail is", 2: "both trails are"}.get(
             count, f"all {count} trails are"
         )
+        where = "one of " * (min(count, len(scene.blockers)) > 1) + where
         scene.caption = f"{subject} blocked at {where}"
         if not blocking.complete:
-            scene.caption = f"every trail is blocked, at such nodes as {where}"
+            scene.caption = (
+                f"every trail is blocked, at such nodes as {listed(graph, scene.blockers)}"
+            )
         elif not blocking.every_trail:
             colliders = [j.node for j in blocking.blockers if j.kind == "collider"]
             below = ", or at a collider below" * bool(scene.graph.children(colliders))
-            scene.caption = f"every trail is blocked at {'one of ' * (count > 1)}{where}{below}"
+            scene.caption = f"every trail is blocked at {where}{below}"
         scene.caption += member_note(question)
     if not count:
         scene.caption = "no trail joins them"

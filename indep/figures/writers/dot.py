@@ -39,7 +39,7 @@ class _Writer:
         ]
         self.ids = {self._xy(node.outline.box.centre): f"n{k}" for k, node in enumerate(nodes)}
         if patches := [self._patch(mark) for mark in picture.marks if isinstance(mark, Patch)]:
-            self.graph.attr(_background=" ".join(patches))
+            self.graph.attr(_background=_continued(" ".join(patches)))
         for mark in picture.marks:
             if isinstance(mark, Shape):
                 self._shape(mark)
@@ -92,7 +92,7 @@ class _Writer:
         self.graph.edge(
             tail,
             head,
-            pos=" ".join(tips + [self._xy(point) for point in shaft]),
+            pos=_continued(" ".join(tips + [self._xy(point) for point in shaft])),
             dir=_DIRECTIONS.get(stroke.heads, "none"),
             color=pen.line,
             style="dashed" if "opening" in stroke.look else pen.dash,  # its dots are too fine
@@ -106,7 +106,13 @@ class _Writer:
         rim = geometry.compass(48)
         corners = geometry.hull(p + way * patch.radius for p in patch.corners for way in rim)
         points = " ".join(self._xy(point, " ") for point in corners)
-        return f"c 9 -#00000000 C 9 -{pen.fill}{round(pen.opacity * 255):02x} P {len(corners)} {points}"
+        fill = f"{pen.fill}{round(pen.opacity * 255):02x}"
+        return f"c 9 -#00000000 C 9 -{fill} P {len(corners)} {points}"
+
+
+def _continued(text: str) -> str:
+    """Long text on several lines, since Graphviz reads no more than 16 KiB at a stretch."""
+    return "\\\n".join(text[k : k + 8000] for k in range(0, len(text), 8000))
 
 
 def _label(phrase: str, pen: Style, align: Align, width: float) -> dict[str, str]:

@@ -41,11 +41,11 @@ def to_svg(picture: Picture, theme: str) -> str:
 
 
 def _element(tag: str, content: str | None = None, **attributes: str | float | None) -> str:
-    settings = "".join(
-        f' {key.strip("_").replace("_", "-")}="{value if isinstance(value, str) else number(value)}"'
-        for key, value in attributes.items()
-        if value is not None
-    )
+    settings = ""
+    for key, value in attributes.items():
+        if value is not None:
+            text = value if isinstance(value, str) else number(value)
+            settings += f' {key.strip("_").replace("_", "-")}="{text}"'
     return f"<{tag}{settings}/>" if content is None else f"<{tag}{settings}>{content}</{tag}>"
 
 
