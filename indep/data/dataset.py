@@ -192,7 +192,7 @@ class Dataset:
         if not len(cells):
             raise IndepError("the data have no rows")
         self._length = len(cells)
-        return cells  # type: ignore[no-any-return]
+        return cells
 
     def _column(self, node: Node, name: Node) -> Column:
         cells, numeric = self._cells(name), name in self._continuous

@@ -23,7 +23,7 @@ _MISSING_AMONG_NUMBERS = frozenset(
 )
 # Case does not count in a word. It may in a code, as in the genotypes Aa and aa.
 _WORD = re.compile(r"(?i)no\Z|(?!(?:(.)\1)+\Z).*[^\W\d_]{3}")
-_ORNAMENT = re.compile(r"\A[$€£¥]\s*|(?<=\A-)[$€£¥]|\s*[$€£¥%]\Z|\A'(?=[-\d])")
+_ORNAMENT = re.compile(r"\A[$€£¥]\s?|(?<=\A-)[$€£¥]|\s?[$€£¥%]\Z|\A'(?=[-\d])")
 _NUMBER = {
     decimal: re.compile(
         rf"[+-]?(?:(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{group}'’\s][0-9]{{3}})+)(?:[{decimal}][0-9]*)?"
@@ -64,8 +64,10 @@ def labels(cells: "pd.Series[Any]") -> "pd.Series[Any]":
 
 
 def _plain(cell: object) -> str:
-    whole = isinstance(cell, float) and cell.is_integer()
-    return str(cell).removesuffix(".0") if whole else normalize("NFC", unguarded(str(cell).strip()))
+    if not isinstance(cell, float):
+        return normalize("NFC", unguarded(str(cell).strip()))
+    text = str(cell).removesuffix(".0")
+    return text + "0" * (text[-4:-3] == ".")  # a true 1.234 must not pass for a thousand
 
 
 def interpret(

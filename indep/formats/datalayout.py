@@ -190,10 +190,12 @@ def _find_decimal(rows: Rows, separator: str) -> str:
     readings = Counter((number(c) is not None, number(c, ",") is not None) for c in cells)
     if readings[False, True] > readings[True, False]:
         return ","
-    unclear = [cell for cell in cells if "," in cell and number(cell) is not None]
-    if unclear and not readings[True, False] and separator != ",":
+    # Semicolons often come with decimal commas, and then with points between thousands.
+    doubtful = {",": "", ";": ",."}.get(separator, ",")
+    unclear = [c for c in cells if number(c) is not None and any(mark in c for mark in doubtful)]
+    if unclear and not readings[True, False]:
         raise IndepError(
-            f"the comma in {unclear[0]!r} could mark decimals or thousands; "
+            f"the mark in {unclear[0]!r} could be for decimals or thousands; "
             "say which mark is the decimal one"
         )
     return "."

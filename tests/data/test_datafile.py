@@ -81,7 +81,8 @@ def test_packed(read, table):
         (CLEAN.replace("-0.25", "-0,25"), "line 4 has 4 values, but the header has 3"),
         (CLEAN.replace("low,51,", "low,51"), "line 3 has 2 values"),
         (CLEAN.replace("low", '"low'), "line 3: a quotation mark is never closed"),
-        ("a;b\nx;1,234\ny;2,500\n", "could mark decimals or thousands"),
+        ("a;b\nx;1,234\ny;2,500\n", "could be for decimals or thousands"),
+        ("a;b\nx;1.234\ny;987\n", "could be for decimals or thousands"),
         ("1.5,2\n2.5,3\n", "row 1 should name the columns"),
         (BODY, "row 1 should name the columns"),
         ("a,b,a\n1,2,3\n", "two columns 'a'"),
@@ -122,6 +123,11 @@ def test_labels_stay_as_they_are(read, labels):
 
 def test_text_guarded_against_formulas(read):
     assert read("'=a,b\n'+,1\n'-,2\n").to_dict("list") == {"=a": ["+", "-"], "b": [1, 2]}
+
+
+def test_a_true_number_among_typed_ones_is_no_thousand():
+    with pytest.raises(indep.IndepError, match="row 0"):
+        indep.check({"x": [1.234, "2,5", "3,5"], "y": [1, 2, 3]}, "x _|_ y")
 
 
 def test_numbered_columns_and_a_single_one(read):

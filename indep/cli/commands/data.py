@@ -11,7 +11,7 @@ from indep.cli.command import CLAIMS, GRAPH, LIMIT, SEED, argument, command, swi
 from indep.cli.inputs import load_claims, load_graph
 from indep.core import files
 from indep.core.graph import Node
-from indep.errors import IndepError, TooLargeError
+from indep.errors import IndepError
 
 if TYPE_CHECKING:
     from indep.data import DataReport
@@ -88,9 +88,8 @@ def _load_data(args: Namespace, needed: Iterable[Node]) -> tuple[Any, dict[str, 
     if args.counts and args.no_counts:
         raise IndepError("--counts and --no-counts contradict each other")
     if args.data == "-":
-        content, source = sys.stdin.buffer.read(MAX_BYTES + 1), "standard input"
-        if len(content) > MAX_BYTES:
-            raise TooLargeError(f"standard input is over the limit of {MAX_BYTES >> 20:,} MiB")
+        source = "standard input"
+        content = files.read_stream(sys.stdin.buffer, source, MAX_BYTES) if sys.stdin else b""
     else:
         content, source = files.read_bytes(args.data, MAX_BYTES), args.data
     categorical, continuous = (
