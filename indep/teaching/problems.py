@@ -135,11 +135,17 @@ def moralization(graph: Graph, claim: Claim | None = None) -> Problem:
 
 def equivalence(graph: Graph, other: Graph) -> Problem:
     verdict = equivalent(graph, other)
-    found = [
-        ", ".join("{} → {} ← {}".format(*map(words.name, v)) for v in v_structures(each)) or "none"
-        for each in (graph, other)
+    first, second = v_structures(graph), v_structures(other)
+    places = {
+        "in both": [v for v in first if v in second],
+        "only in the first": [v for v in first if v not in second],
+        "only in the second": [v for v in second if v not in first],
+    }
+    rows = [
+        (place, "; ".join("{} → {} ← {}".format(*map(words.name, v)) for v in found) or "none")
+        for place, found in places.items()
+        if found or place == "in both"
     ]
-    rows = [("in both", found[0])] if verdict else zip(("first", "second"), found, strict=True)
     lines = ["The skeleton is the same, so the v-structures decide:", *words.columns(rows)]
     return Problem(
         "equivalence",

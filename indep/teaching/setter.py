@@ -23,6 +23,7 @@ from indep.teaching.traps import Candidate, candidates
 T = TypeVar("T")
 
 TRIES = 60
+MOST_TO_DRAW = 10  # nodes, by hand
 # Half of a full sheet is on separation.
 ROUND: tuple[Topic, ...] = (
     "separation", "trails", "separation", "blanket", "separation", "moralization",
@@ -57,22 +58,32 @@ class Setter:
         self._lead: Counter[Topic] = Counter()  # of yes over no
         self._traps: Counter[str | None] = Counter()
         self._graphs: set[Graph] = set()
+        # What belongs to the graph at hand.
+        self._graph = Graph()
+        self._pool: list[Candidate] = []
+        self._asked: Counter[Hashable] = Counter()
 
-    def random_graph(self) -> Graph:
-        """A new graph in which every trap of the level can be set."""
+    def _take_up(self, graph: Graph) -> None:
+        self._graph, self._pool = graph, candidates(graph, self.level, self.random)
+
+    def _take_up_random_graph(self) -> None:
+        """A new one, in which every trap of the level can be set."""
         while True:
             graph = random_dag(self.level.nodes, self.level.edges, self.random)
             if graph in self._graphs or not explain_moralization(graph).added:
                 continue
-            fitting = (c for c in candidates(graph, self.level, self.random) if not self._misfit(c))
-            if {candidate.trap for candidate in fitting}.issuperset(self.level.traps):
+            self._take_up(graph)
+            if {c.trap for c in self._pool if not self._misfit(c)}.issuperset(self.level.traps):
                 self._graphs.add(graph)
-                return graph
+                return
 
-    def problems(self, graph: Graph, count: int) -> list[Problem]:
-        """This many problems about the graph, or all that it has, in the order of the topics."""
-        self._graph, self._pool = graph, candidates(graph, self.level, self.random)
-        self._asked: Counter[Hashable] = Counter()
+    def problems(self, graph: Graph | None, count: int) -> list[Problem]:
+        """This many problems about the graph or a random one, or all that it has, by topic."""
+        if graph is None:
+            self._take_up_random_graph()
+        else:
+            self._take_up(graph)
+        self._asked.clear()
         found: list[Problem] = []
         failures = 0
         while len(found) < count and failures < len(self._round):
@@ -113,6 +124,15 @@ class Setter:
             self._asked[best.pair] += 1
         return best
 
+    def _spare(self) -> list[Candidate]:
+        """The pool, less one claim for each trap that has yet to be set."""
+        kept: dict[str | None, Candidate] = {
+            c.trap: c for c in self._pool if c.trap and not self._traps[c.trap]
+        }
+        return [
+            c for c in self._pool if "separation" not in self._round or kept.get(c.trap) is not c
+        ]
+
     def _separation(self) -> Problem | None:
         def cost(c: Candidate) -> tuple[int, ...]:
             new_trap = c.trap in self.level.traps and not self._traps[c.trap]
@@ -135,7 +155,7 @@ class Setter:
             misses = _miss(len(c.trails), self.level.trails), alike, self._misfit(c)
             return self._asked[c.pair], *misses
 
-        best = self._claim((c for c in self._pool if 0 < len(c.trails) <= FEW_TRAILS), cost)
+        best = self._claim((c for c in self._spare() if 0 < len(c.trails) <= FEW_TRAILS), cost)
         return problems.active_trails(self._graph, best.verdict.claim) if best else None
 
     def _blanket(self) -> Problem | None:
@@ -151,16 +171,18 @@ class Setter:
         return None if node is None else problems.blanket(graph, node)
 
     def _moralization(self) -> Problem | None:
-        """First the whole graph, and after that the part that decides a claim."""
+        """First the whole graph if it is small, and after that the part that decides a claim."""
         graph = self._graph
-        if self._take("moralization", [graph], lambda _: ()) is not None:
+        if len(graph.nodes) <= MOST_TO_DRAW and not self._asked["moralization"]:
+            self._asked["moralization"] += 1
             return problems.moralization(graph)
 
         def cost(c: Candidate) -> tuple[int, ...]:
             result = explain_moralization(graph, c.verdict.claim)
-            return not result.added_count, not result.dropped, self._asked[c.pair]
+            excess = max(len(result.ancestral.nodes) - MOST_TO_DRAW, 0)
+            return excess, not result.added_count, not result.dropped, self._asked[c.pair]
 
-        best = self._claim(self._pool[:TRIES], cost)
+        best = self._claim(self._spare()[:TRIES], cost)
         return problems.moralization(graph, best.verdict.claim) if best else None
 
     def _equivalence(self) -> Problem | None:

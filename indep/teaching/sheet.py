@@ -183,9 +183,9 @@ def quiz(
     has no more. `difficulty` is `easy`, `medium` or `hard`. `topics` are some of `separation`,
     `trails`, `blanket`, `moralization`, `equivalence` and `parameters`.
 
-    >>> sheet = quiz("D -> G <- I -> S; G -> L", questions=1, topics="blanket", seed=1)
-    >>> sheet.problems[0].question, sheet.problems[0].answer
-    ('Give the Markov blanket of I.', ['D', 'G', 'S'])
+    >>> (problem,) = quiz("D -> G <- I -> S; G -> L", questions=1, topics="moralization").problems
+    >>> problem.question, problem.answer
+    ('Draw the moral graph. Which edges are new?', [['D', 'I']])
     """
     graph = None if g is None else _readable(as_graph(g))
     count = len(ROUND) if questions is None else questions
@@ -203,9 +203,8 @@ def quiz(
     while done < count:
         left = count - done
         share = math.ceil(left / math.ceil(left / PER_GRAPH)) if graph is None else left
-        about = setter.random_graph() if graph is None else graph
-        if problems := setter.problems(about, share):
-            parts.append(Part(about, dict(enumerate(problems, done + 1))))
+        if problems := setter.problems(graph, share):
+            parts.append(Part(problems[0].graph, dict(enumerate(problems, done + 1))))
             done += len(problems)
         if graph is not None:
             break
