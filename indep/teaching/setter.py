@@ -126,12 +126,10 @@ class Setter:
 
     def _spare(self) -> list[Candidate]:
         """The pool, less one claim for each trap that has yet to be set."""
-        kept: dict[str | None, Candidate] = {
-            c.trap: c for c in self._pool if c.trap and not self._traps[c.trap]
-        }
-        return [
-            c for c in self._pool if "separation" not in self._round or kept.get(c.trap) is not c
-        ]
+        if "separation" not in self._round:
+            return self._pool
+        kept = {c.trap: c for c in self._pool if c.trap and not self._traps[c.trap]}.values()
+        return [c for c in self._pool if not any(c is each for each in kept)]
 
     def _separation(self) -> Problem | None:
         def cost(c: Candidate) -> tuple[int, ...]:
