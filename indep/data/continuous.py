@@ -50,7 +50,7 @@ def covariance_test(sample: Sample, alpha: float) -> Finding:
     fit = problem.spline_fit()
     if obstacle := problem.obstacle(fit):
         return Finding(COVARIANCE, sample.rows, caveat=obstacle)
-    first = _judge(problem, fit)
+    first = replace(_judge(problem, fit), caveat=problem.caveat)
     if not problem.numbers or not first.below(alpha):
         return first
     if _both_improve(problem, fit, richer := problem.spline_fit(rich=True)):
@@ -59,7 +59,7 @@ def covariance_test(sample: Sample, alpha: float) -> Finding:
             return Finding(COVARIANCE, sample.rows, caveat=obstacle)
     second = _judge(problem, fit, first)
     if second.below(alpha):
-        return second
+        return replace(second, caveat=problem.caveat)
     given = words.names((column.name for column in sample.given), 8)
     return replace(second, caveat=f"an apparent dependence did not survive a closer fit on {given}")
 

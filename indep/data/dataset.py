@@ -9,7 +9,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from indep.core import words
-from indep.core.graph import Node, Nodes
+from indep.core.graph import Node
+from indep.data.names import find_column, find_columns
 from indep.data.options import Options
 from indep.data.values import (
     MAX_CODES,
@@ -20,7 +21,7 @@ from indep.data.values import (
     is_text,
     labels,
 )
-from indep.errors import IndepError, UnknownNameError
+from indep.errors import IndepError
 
 Array: TypeAlias = NDArray[Any]
 
@@ -89,28 +90,6 @@ def crossed(first: Array, size: int, second: Array, levels: int) -> tuple[Array,
     return np.add(codes, second, out=codes, casting="unsafe"), size
 
 
-def find_column(name: Node, names: Sequence[Node], noun: str = "column") -> Node:
-    """The column of this name, or else of this spelling, or else in another letter case."""
-    for form in (lambda each: each, str, lambda each: str(each).strip().casefold()):
-        wanted = form(name)
-        if found := [each for each in names if form(each) == wanted]:
-            if len(found) > 1:
-                raise IndepError(f"{name!r} could be the {noun} {' or '.join(map(repr, found))}")
-            return found[0]
-    raise UnknownNameError.among(name, names, noun)
-
-
-def find_columns(wanted: Nodes, names: Sequence[Node]) -> list[Node]:
-    """`find_column` for one name or several."""
-    if (
-        isinstance(wanted, str)
-        or not isinstance(wanted, Iterable)
-        or (type(wanted) is tuple and wanted in names)
-    ):
-        return [] if wanted is None else [find_column(wanted, names)]
-    return [find_column(name, names) for name in wanted]
-
-
 def names_counts(name: Node) -> bool:
     return str(name).strip().lower() in COUNT_NAMES
 
@@ -162,11 +141,9 @@ class Dataset:
 
     def _match(self, variables: Iterable[Node]) -> dict[Node, Node]:
         """Each column that is needed, with the variable that it stands for."""
-        distinct = set(self._names)
-        exact = distinct if len(distinct) == len(self._names) else set()
+        nodes = list(dict.fromkeys(variables))
         owners: dict[Node, Node] = {}
-        for node in dict.fromkeys(variables):
-            name = node if node in exact else find_column(node, self._names)
+        for node, name in zip(nodes, find_columns(nodes, self._names), strict=True):
             if name in owners:
                 raise IndepError(f"{owners[name]!r} and {node!r} both name the column {name!r}")
             owners[name] = node

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from indep.core import words
 from indep.data.bases import linear_terms, spline_terms
 from indep.data.dataset import Array, Column, Sample, joint_codes
 from indep.data.regression import Fit, demeaned, regress, whitener
 from indep.errors import TooLargeError
 
-MAX_EXPANDED_ROWS = 20_000_000
+MAX_EXPANDED_ROWS = 5_000_000
 MAX_INDICATORS = 20
 NEIGHBOURS, MAX_NEIGHBOURED_ROWS = 4, 50_000
 _EXACT = 1e-13  # a residual with less than this share of the variance is rounding
@@ -37,8 +38,14 @@ class Problem:
         self.numbers, self.strata = self._split(sample.given)
         features: list[Array] = []
         self.sides = []
+        self.caveat = ""  # why the test could miss a large effect
         for columns in (sample.x, sample.y):
             numbers, codes = self._split(columns)
+            if codes.max() > MAX_INDICATORS:
+                names = words.names((c.name for c in columns if c.levels is not None), 4)
+                self.caveat = (
+                    f"only the {MAX_INDICATORS} commonest values of {names} are told apart"
+                )
             start = len(features)
             features += numbers + _indicators(codes) or [np.zeros(sample.rows)]
             middle = len(features)

@@ -1,6 +1,8 @@
-"""A column of text as people type it, turned into numbers or into labels."""
+"""A column of text as people type it, turned into numbers, dates or labels."""
 
 import re
+from collections.abc import Iterable
+from itertools import compress
 from typing import Any, NoReturn
 from unicodedata import normalize
 
@@ -31,6 +33,10 @@ _NUMBER = {
     )
     for decimal, group in (".,", ",.")
 }
+_QUANTITY = re.compile(r"[<>≤≥~]?=? ?[-−]?[0-9][0-9.,]*+[^0-9]*")  # 12.5 kg
+_SCALE_END = re.compile(r"(?i)(?:[<>≤≥]=?|(?:more|less|fewer) than|over|under)? ?[0-9]")  # 3+
+_DATE = re.compile(r"[0-9]{1,4}([-/. ])\w{1,3}\1[0-9]{1,4}")
+_DATE_FORMATS = ("ISO8601", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d %b %Y", "%d-%b-%Y")
 _GROUPING = {".": re.compile(r"[,'’\s]"), ",": re.compile(r"[.'’\s]")}
 
 
@@ -65,7 +71,7 @@ def labels(cells: "pd.Series[Any]") -> "pd.Series[Any]":
 
 def _plain(cell: object) -> str:
     if not isinstance(cell, float):
-        return normalize("NFC", unguarded(str(cell).strip()))
+        return normalize("NFC", unguarded(" ".join(str(cell).split())))
     text = str(cell).removesuffix(".0")
     return text + "0" * (text[-4:-3] == ".")  # a true 1.234 must not pass for a thousand
 
@@ -73,20 +79,25 @@ def _plain(cell: object) -> str:
 def interpret(
     cells: "pd.Series[Any]", decimal: str = ".", *, numeric: bool = False
 ) -> "pd.Series[Any]":
-    """Numbers if the cells are meant as numbers, or said to be `numeric`; otherwise categories.
+    """Numbers if the cells are meant as numbers, or said to be `numeric`; else dates or categories.
 
-    A word among numbers is an error that names the cell.
+    A word among numbers or dates is an error that names the cell.
     """
     column = labels(cells)
     texts, codes = column.cat.categories.tolist(), column.cat.codes.to_numpy()
     counts = np.bincount(codes + 1, minlength=1)[1:]
+    if not numeric and (dates := _dates(texts)) is not None:
+        if strays := _strays(texts, dates.isna()):
+            _refuse(cells, codes, strays, "is not a date like the rest", texts)
+        return pd.Series(dates.take(codes, fill_value=pd.NaT), index=cells.index, name=cells.name)
+
     other = "," if decimal == "." else "."
     numbers = [number(text, decimal) for text in texts]
     rivals = [
         number(t, other) if other in t or decimal in t else n
         for t, n in zip(texts, numbers, strict=True)
     ]
-    strays, rival_strays = _strays(texts, numbers), _strays(texts, rivals)
+    strays, rival_strays = (_strays(texts, (n is None for n in ns)) for ns in (numbers, rivals))
     marked = sum(
         count for count, text in zip(counts, texts, strict=True) if other in text or decimal in text
     )
@@ -97,7 +108,8 @@ def interpret(
         words = [k for k in strays if rivals[k] is None]
         if not numeric and words and not _meant_as_numbers(texts, words, counts):
             return column
-        _refuse(cells, codes, strays, "is not a number" + " like the rest" * (not numeric), texts)
+        plain = not numeric and any(n is not None for n in numbers)
+        _refuse(cells, codes, strays, "is not a number" + " like the rest" * plain, texts)
     # Beside 0.802, a 1,802 is as likely a slip as a thousand.
     shapes = {mark: re.compile(rf"[+-]?[0-9]{{1,3}}[{mark}][0-9]{{3}}").fullmatch for mark in ".,"}
     unclear = [k for k, text in enumerate(texts) if shapes[other](text)]
@@ -108,22 +120,38 @@ def interpret(
     return pd.Series(values, index=cells.index, name=cells.name)
 
 
-def _strays(texts: list[str], numbers: list[float | None]) -> list[int]:
+def _dates(texts: list[str]) -> pd.DatetimeIndex | None:
+    """The texts as dates, if most are, and if it is plain which part is the month."""
+    if 2 * sum(bool(_DATE.match(text)) for text in texts) <= len(texts):
+        return None
+    readings = (pd.to_datetime(texts, format=f, errors="coerce", utc=True) for f in _DATE_FORMATS)
+    best, rival, *_ = sorted(readings, key=lambda dates: dates.isna().sum())
+    read = best.notna().sum()
+    return best.tz_localize(None) if read > max(rival.notna().sum(), len(texts) / 2) else None
+
+
+def _strays(texts: list[str], unread: Iterable[bool]) -> list[int]:
+    """Of the texts that could not be read, those that don't say that they are missing."""
     return [
         k
-        for k, text in enumerate(texts)
-        if numbers[k] is None and text.lower() not in _MISSING_AMONG_NUMBERS
+        for k in compress(range(len(texts)), unread)
+        if texts[k].lower() not in _MISSING_AMONG_NUMBERS
     ]
 
 
 def _meant_as_numbers(texts: list[str], words: list[int], counts: Any) -> bool:
-    """Whether numbers are the most, and the words are not just the ends of a scale: 1, 2, 3+."""
+    """Whether these are numbers with `words` among them, and not labels or a scale: 1, 2, 3+."""
     others = set(range(len(texts))).difference(words)
     numeric = [k for k in others if texts[k].lower() not in _MISSING_AMONG_NUMBERS]
-    if len(numeric) > max(MAX_CODES, len(words)):
+    quantities = sum(bool(_QUANTITY.fullmatch(texts[k])) for k in words)
+    if len(numeric) + quantities > max(MAX_CODES, len(words) - quantities):
         return True
-    ranges = all(counts[k] > 1 and re.search("[0-9]", texts[k]) for k in words)
-    return not ranges and bool(counts[numeric].sum() > counts[words].sum())
+    if len(numeric) >= len(words) and any(re.search("[.,][0-9]*[1-9]", texts[k]) for k in numeric):
+        return True  # codes are whole
+    if all(counts[k] > 1 and _SCALE_END.match(texts[k]) for k in words):
+        return False
+    rows = counts[numeric].sum()
+    return bool(rows > counts[words].sum() or 2 * rows >= counts.sum())
 
 
 def _refuse(

@@ -20,6 +20,10 @@ from indep.data.options import Options
 Status = Literal["contradicted", "inconclusive", "consistent", "untestable"]
 STATUSES: tuple[Status, ...] = get_args(Status)
 
+_COLUMNS = [
+    *("claim", "x", "y", "given", "holds", "status", "p_value", "adjusted_p"),
+    *("measure", "effect", "low", "high", "test", "statistic", "dof", "rows", "dropped", "caveat"),
+]
 _SIGHT = {
     COVARIANCE: "sees a trend or a U shape, not every dependence",
     CORRELATION: "sees only a linear dependence, and assumes a linear model",
@@ -148,21 +152,7 @@ class DataReport(Report):
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each claim, in the report's order."""
-        columns = ["claim", "x", "y", "given", "holds", "status", "p_value", "adjusted_p"]
-        columns += ["measure", "effect", "low", "high", "test", "statistic", "dof", "rows"]
-        records = [
-            {
-                "claim": str(v.claim),
-                **dict(zip(("x", "y", "given"), map(words.names, v.claim.parts), strict=True)),
-                "holds": v.holds,
-                **v.figures(),
-                **dict(
-                    zip(columns[8:12], vars(v.effect).values() if v.effect else (), strict=False)
-                ),
-            }
-            for v in self.verdicts
-        ]
-        return pd.DataFrame(records, columns=[*columns, "dropped", "caveat"])
+        return pd.DataFrame(map(_record, self.verdicts), columns=_COLUMNS)
 
     def to_csv(self) -> str:
         """`to_frame` as text, in which a spreadsheet takes no name for a formula."""
@@ -224,6 +214,14 @@ def _with_sight(test: str) -> str:
 def _row(v: DataVerdict) -> tuple[str, ...]:
     status = f"independence {v.status}" if v.claim.negated else v.status
     return v.claim.text(6), status, str(v.effect or ""), p_text(v.adjusted_p), f"{v.rows:,}"
+
+
+def _record(v: DataVerdict) -> dict[str, Any]:
+    x, y, given = map(words.names, v.claim.parts)
+    record = {"claim": str(v.claim), "x": x, "y": y, "given": given, "holds": v.holds}
+    if e := v.effect:
+        record |= {"measure": e.name, "effect": e.size, "low": e.low, "high": e.high}
+    return record | v.figures()
 
 
 def _counted(column: Node | None) -> str:

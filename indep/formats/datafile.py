@@ -1,7 +1,7 @@
 """`read_data`: a table of observations, from a file as people really save it."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from io import BytesIO
 from typing import Any
@@ -10,12 +10,13 @@ import pandas as pd
 
 from indep.core import files
 from indep.core.graph import Node, Nodes
-from indep.data.dataset import find_column, find_columns, names_counts
+from indep.data.dataset import names_counts
+from indep.data.names import find_column, find_columns
 from indep.data.values import finite, interpret, is_text, labels
 from indep.errors import IndepError
 from indep.formats.datalayout import SAMPLE_ROWS, find_header, read_delimited, tidy
 
-MAX_BYTES = 2 * 2**30
+MAX_BYTES = 512 * 2**20
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _TYPED: dict[str, Callable[..., pd.DataFrame]] = {
@@ -38,8 +39,8 @@ def read_data(
     """Read delimited text, Excel, Parquet, Feather or Stata, by the extension; `.gz` too.
 
     The separator, the header row and the `decimal` mark are found from the file. Text becomes
-    numbers or categories. A word among numbers is an error that names the cell, unless its column
-    is declared `categorical`. With `needed`, other columns stay as they are. Time is linear.
+    numbers, dates or categories. A word among numbers is an error that names the cell, unless its
+    column is declared `categorical`. With `needed`, other columns stay as they are. Time is linear.
     """
     content = files.read_bytes(path, MAX_BYTES)
     return parse_data(
@@ -60,8 +61,9 @@ def parse_data(
     needed: Nodes | None = None,
     decimal: str | None = None,
     sheet: str | None = None,
+    rename: Mapping[str, str] | None = None,
 ) -> pd.DataFrame:
-    """`read_data` on the content of the file named `source`.
+    """`read_data` on the content of the file named `source`, after it `rename`s some columns.
 
     >>> parse_data(b"Trial 3\\n\\ndose;arm\\n1,5;a\\nNA;b\\n", "trial.csv")
        dose arm
@@ -73,7 +75,8 @@ def parse_data(
     extension = os.path.splitext(source.lower().removesuffix(".gz"))[1]
     if sheet is not None and extension not in _WORKBOOKS:
         raise IndepError(f"{source} is not a workbook, so it has no sheets")
-    text = "" if extension in (*_TYPED, *_WORKBOOKS) else files.decode(content, source)
+    if extension not in (*_TYPED, *_WORKBOOKS):
+        files.decode(content, source)  # for its error, if this is not UTF-8
     try:
         if extension in _TYPED:
             table = _through_pandas(_TYPED[extension], content)
@@ -81,8 +84,8 @@ def parse_data(
         elif extension in _WORKBOOKS:
             table = _read_sheet(content, sheet)
         else:
-            table, decimal = read_delimited(text, decimal)
-        return _typed(table, decimal or ".", categorical, needed)
+            table, decimal = read_delimited(content, decimal)
+        return _typed(_renamed(table, rename or {}), decimal or ".", categorical, needed)
     except IndepError as error:
         raise type(error)(f"{source}: {error}") from None
 
@@ -115,6 +118,13 @@ def _read_sheet(content: bytes, name: str | None) -> pd.DataFrame:
     ]
     header = find_header(rows)
     return tidy(cells.iloc[header + 1 :].mask(cells == ""), rows[header]).infer_objects()
+
+
+def _renamed(table: pd.DataFrame, rename: Mapping[str, str]) -> pd.DataFrame:
+    """A column that had one of the new names makes way."""
+    new = dict(zip(find_columns(rename, list(table.columns)), rename.values(), strict=True))
+    displaced = [name for name in new.values() if name in table and name not in new]
+    return table.drop(columns=displaced).rename(columns=new)
 
 
 def _typed(

@@ -2,53 +2,56 @@
 
 import csv
 import re
+from array import array
+from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from io import BytesIO
-from itertools import chain, islice
+from itertools import chain, compress, islice
 from typing import TypeAlias
 
+import numpy as np
 import pandas as pd
 
 from indep.core import words
 from indep.core.cells import unguarded
+from indep.core.progress import track
 from indep.data.values import MISSING, number
-from indep.errors import IndepError
+from indep.errors import IndepError, TooLargeError
 
 Rows: TypeAlias = Sequence[Sequence[str]]
 
+MAX_VALUES = 50_000_000
 SAMPLE_ROWS = 200
 _SEPARATORS = "\t;|,"  # where two fit alike, the first is less likely to be part of a value
 _SUMMARIES = ("total", "totals", "grand total", "sum", "mean", "average")
 
 
-def read_delimited(text: str, decimal: str | None) -> tuple[pd.DataFrame, str]:
-    """The table, indexed by line, and its decimal mark. What is not plainly numbers stays text."""
-    if "\0" in text:
-        raise IndepError("this is not UTF-8 text; save it as CSV in UTF-8")
-    if re.match(r'\s*(<[?!a-z]|\{\s*"|\[\s*[\[{])', text):
+def read_delimited(content: bytes, decimal: str | None) -> tuple[pd.DataFrame, str]:
+    """The table, indexed by line, and its decimal mark. What is not plainly numbers stays text.
+
+    The `content` is UTF-8. It is never held as a list of lines, which takes many times the room.
+    """
+    content = content.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if (zero := content.find(0)) >= 0:
+        line = content.count(b"\n", 0, zero) + 1
+        raise IndepError(
+            f"line {line} holds a zero byte, so this is not UTF-8 text; save it as such"
+        )
+    if re.match(rb'\s*(<[?!a-z]|\{\s*"|\[\s*[\[{])', content):
         raise IndepError("this looks like JSON or markup, not a table; save it as CSV")
-    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    separator = _find_separator(lines)
-    if separator == " ":
-        lines = [line.replace("\t", " ").strip() for line in lines]
-    else:
-        _drop_footnotes(lines, separator)
-    sample = list(islice(_records(lines, separator), SAMPLE_ROWS))
+    separator = _find_separator(_lines(content))
+    content = _unpadded(content) if separator == " " else _without_footnotes(content, separator)
+    sample = list(islice(_records(content, separator), SAMPLE_ROWS))
     rows = [[cell.strip() for cell in row] for _, _, row in sample]
     _name_row_names(rows)
     header = find_header(rows)
     start, names = sample[header][1], rows[header]
     decimal = decimal or _find_decimal(rows[header + 1 :], separator)
 
-    # pandas would pad a short row in silence, so the rows are vetted before it converts them.
-    numbers, body = [], []
-    for first, last, row in _records(lines, separator, start):
-        if (len(row) == len(names) and not row[0].startswith("# ")) or _fits(row, names, first):
-            numbers.append(first)
-            body.append(lines[last - 1] if first == last else "\n".join(lines[first - 1 : last]))
+    body, numbers = _vetted(content, separator, start, names)
     table = pd.read_csv(
-        BytesIO("\n".join([separator.join(['""'] * len(names)), *body, ""]).encode()),
+        body,
         sep=separator,
         usecols=range(len(names)),
         index_col=False,
@@ -59,21 +62,50 @@ def read_delimited(text: str, decimal: str | None) -> tuple[pd.DataFrame, str]:
         na_values=list(MISSING),
         low_memory=False,
     )
-    table.index = pd.Index(numbers, name="line")
+    table.index = numbers
     return tidy(table, names), decimal
 
 
+def _vetted(
+    content: bytes, separator: str, start: int, names: list[str]
+) -> "tuple[BytesIO, pd.Index[int]]":
+    """The rows after line `start`, and their lines. pandas would pad a short row in silence."""
+    lines = content.count(b"\n") + (not content.endswith(b"\n")) - start
+    if lines * len(names) > MAX_VALUES:
+        raise TooLargeError(
+            f"{lines:,} lines of {len(names):,} values are more than the limit of {MAX_VALUES:,} "
+            "values in text; leave out columns, group the rows into counts, or use Parquet"
+        )
+    kept, numbers = bytearray(start) + b"\1" * lines, array("i")
+    for first, last, row in track(_records(content, separator, start), "lines", lines):
+        if (len(row) == len(names) and not row[0].startswith("# ")) or _fits(row, names, first):
+            numbers.append(first)
+        else:
+            kept[first - 1 : last] = bytes(last - first + 1)
+    body = BytesIO()
+    body.write(separator.join(['""'] * len(names)).encode() + b"\n")
+    body.writelines(compress(BytesIO(content), kept))
+    body.seek(0)
+    return body, pd.Index(np.asarray(numbers), name="line")
+
+
+def _lines(content: bytes) -> Iterator[str]:
+    return map(bytes.decode, BytesIO(content))
+
+
 def _records(
-    lines: list[str], separator: str, start: int = 0
+    content: bytes, separator: str, start: int = 0
 ) -> Iterator[tuple[int, int, list[str]]]:
     """Each record after line `start`, with its first and last line."""
-    ended = (line + "\n" for line in chain(islice(lines, start, None), [""]))
+    # Only an open quotation draws this last line into a record.
+    ended = chain(islice(_lines(content), start, None), ["\0"])
     reader = csv.reader(ended, delimiter=separator, skipinitialspace=True)
     first = start + 1
     try:
         for row in reader:
-            if (last := start + reader.line_num) > len(lines):
-                if row:
+            last = start + reader.line_num
+            if row and row[-1].endswith("\0"):
+                if last > first:
                     raise csv.Error
                 return
             yield first, last, row
@@ -102,7 +134,7 @@ def _filled_width(row: Sequence[str]) -> int:
     return next((k for k in range(len(row), 0, -1) if row[k - 1].strip()), 0)
 
 
-def _find_separator(lines: list[str]) -> str:
+def _find_separator(lines: Iterator[str]) -> str:
     """The one that splits the most lines into the same number of values; failing that, spaces."""
     used = (line for line in lines if line.strip() and not line.startswith("# "))
     sample = list(islice(used, SAMPLE_ROWS))
@@ -122,12 +154,20 @@ def _find_separator(lines: list[str]) -> str:
     return " " if spaced else best
 
 
-def _drop_footnotes(lines: list[str], separator: str) -> None:
-    """Lines of one value each, at the end and after a blank line."""
-    rows = (k for k in reversed(range(len(lines))) if separator in lines[k].rstrip(separator))
+def _unpadded(content: bytes) -> bytes:
+    """With spaces for tabs, and none at either end of a line."""
+    lines = BytesIO()
+    lines.writelines(line.replace(b"\t", b" ").strip() + b"\n" for line in BytesIO(content))
+    return lines.getvalue()
+
+
+def _without_footnotes(content: bytes, separator: str) -> bytes:
+    """Those are lines of one value each, at the end and after a blank line."""
+    mark, lines = separator.encode(), content.rstrip().rsplit(b"\n", SAMPLE_ROWS)
+    rows = (k for k in reversed(range(len(lines))) if mark in lines[k].rstrip(mark))
     end = next(rows, len(lines)) + 1
-    if end < len(lines) and not lines[end].strip(separator + " "):
-        del lines[end:]
+    noted = end < len(lines) and not lines[end].strip(mark + b" ")
+    return b"\n".join(lines[:end]) if noted else content
 
 
 def _name_row_names(rows: list[list[str]]) -> None:

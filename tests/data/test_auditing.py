@@ -127,6 +127,17 @@ def test_audit_command(cli, study, tmp_path):
     assert len(pd.read_csv(tmp_path / "out.csv")) == 6
 
 
+def test_columns_of_other_names_and_nodes_without_one(cli, data, tmp_path):
+    path = tmp_path / "paper.csv"
+    data.rename(columns={"B": "B (mg)"}).drop(columns="A").assign(B=0).to_csv(path, index=False)
+    run = cli("audit", TRUE.with_edges([*TRUE.edges, ("F", "->", "E")], [*"ABCDEF"]), path)
+    assert run.status == 2
+    assert all(part in run.err for part in ("2 columns are missing", "'A'", "'F'", "--latent"))
+    run = cli("audit", TRUE, path, "--latent", "A", "--rename", "b (mg)=B", "--json")
+    assert json.loads(run.out) == json.loads(indep.audit(Graph(TRUE, latent="A"), data).to_json())
+    assert "takes COLUMN=NODE" in cli("audit", TRUE, path, "--rename", "B").err
+
+
 def test_test_command(cli, study):
     run = cli("test", "-", "a _|_ b", "--json", "--test", "g", stdin=study.read_text())
     assert (run.status, json.loads(run.out)["test"]) == (1, "G")

@@ -132,6 +132,12 @@ def test_names_match_by_spelling_and_then_in_any_case(frame):
     )
 
 
+@pytest.mark.parametrize("spelling", ["body_mass", "Body.Mass", "BODY-MASS"])
+def test_the_marks_between_words_do_not_count(frame, spelling):
+    data = {spelling: frame.a, "bodymass": frame.b, "label": frame.label}
+    assert indep.check(data, '"body mass" _|_ label').holds is False
+
+
 @pytest.mark.parametrize(
     ("data", "options", "message"),
     [

@@ -133,6 +133,18 @@ def test_mixed_columns():
     assert [v.holds for v in indep.check(data, claims).verdicts] == [True, True, False, False]
 
 
+def test_pooled_categories_give_no_bound():
+    """The commonest sites are alike, so all of the dependence is among those that are pooled."""
+    rng = np.random.default_rng(0)
+    site = np.r_[np.arange(2000) % 20, 20 + np.arange(8000) % 400]
+    data = {"site": site, "y": rng.normal(size=10_000) + 3 * (site >= 20) * (-1) ** site}
+    verdict = indep.check(data, "site _|_ y", categorical="site")
+    assert verdict.status != "consistent"
+    assert indep.check(
+        {**data, "y": rng.normal(size=10_000)}, "site _|_ y", categorical="site"
+    ).caveat
+
+
 def test_a_classical_test_refuses_the_wrong_kind_of_column():
     with pytest.raises(indep.IndepError, match="u is continuous"):
         indep.check(SMALL, "u _|_ t", test="g")

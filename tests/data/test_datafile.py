@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import indep
+from indep.formats import datalayout
 
 CLEAN = "arm,age,dose\nhigh,43,1250.5\nlow,51,\nhigh,38,-0.25\nNone,60,3\n"
 BODY = CLEAN.partition("\n")[2]
@@ -36,6 +37,7 @@ VARIANTS = {
     "row names from R": "arm,age,dose\n"
     + "".join(f'"{k}",{r}\n' for k, r in enumerate(BODY.split())),
     "letter case of a label": CLEAN.replace("high,38", "HIGH,38"),
+    "no last line end": CLEAN.rstrip(),
     "typeset minus": CLEAN.replace("-", "−"),
     **{
         f"missing as {na}": CLEAN.replace(",\n", f",{na}\n")
@@ -75,6 +77,14 @@ def test_packed(read, table):
         ("Title\n\n" + CLEAN.replace("high,43", '"a\nb",43').replace("38", "3B"), "line 7: '3B'"),
         ("a,b\n" + "0,1\n1,0\n" * 9 + "1,yes\n", "line 20: 'yes'"),
         ("a,b\n" + "x,<LOD\n" * 30 + "".join(f"x,{k}.5\n" for k in range(20)), "line 2: '<LOD'"),
+        ("a;b\n1,5;12,25\n2,5;n/a\n4;about 20\n", "column 'b', line 4: 'about 20'"),
+        ("a,b\nx,12\nx,about 20\n", "line 3: 'about 20'"),
+        ("a,b\n" + "x,12\nx,14\nx,about 20\n" * 2, "line 4: 'about 20'"),
+        ("a,b\n" + "x,<LOD\n" * 30 + "x,0.5\nx,0.7\n", "line 2: '<LOD'"),
+        ("a,b\n" + "".join(f"x,{k}.5 kg\n" for k in range(20)), "line 2: '0.5 kg'"),
+        ("a,b\nx,2024-01-30\nx,2024-01-31\nx,soon\n", "line 4: 'soon' is not a date"),
+        (CLEAN.replace("low", "low\0"), "line 3 holds a zero byte"),
+        (CLEAN.replace(",3\n", ',"3'), "line 5: a quotation mark is never closed"),
         ('a,b\nx,1.5\nx,2.5\nx,"3,5"\n', "line 4: '3,5'"),
         ('a,b\nx,0.802\nx,"1,802"\n', "line 3: '1,802' could have a decimal mark"),
         (CLEAN.replace("-0.25", "inf"), "line 4: the value is infinite"),
@@ -115,10 +125,34 @@ def test_options_settle_what_is_unclear(read):
         ["None", "Mild", "Na", "0"],
         ["#1", "#2"],
         ["50-59", "40-49"],
+        ["1", "2", "2", "more than 2", "more than 2"],
+        [f"{k}-{k + 4}" for k in range(0, 100, 5)],
+        [f"site {k}" for k in range(20)],
+        ["01/02/2024", "01/03/2024"],
     ],
 )
 def test_labels_stay_as_they_are(read, labels):
     assert list(read("a,b\n" + "".join(f"{label},1\n" for label in labels)).a) == labels
+
+
+@pytest.mark.parametrize(
+    "form", ["%Y-%m-%d", "%Y/%m/%d %H:%M", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d %b %Y"]
+)
+def test_dates(read, form):
+    dates = pd.date_range("2024-01-05", periods=5, freq="9D")
+    found = read("day,b\nNA,1\n" + "".join(f"{day:{form}},1\n" for day in dates)).day
+    assert found.tolist() == [pd.NaT, *dates]
+
+
+def test_any_space_within_a_label_is_the_same(read):
+    assert set(read("a,b\nlow dose,1\nlow\xa0dose,1\nlow  dose,1\n").a) == {"low dose"}
+
+
+def test_too_many_values_are_refused(read, monkeypatch):
+    monkeypatch.setattr(datalayout, "MAX_VALUES", 12)
+    assert read(CLEAN).size == 12
+    with pytest.raises(indep.TooLargeError, match="5 lines of 3 values"):
+        read(CLEAN + "low,1,1")
 
 
 def test_text_guarded_against_formulas(read):

@@ -7,11 +7,11 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import indep
-from indep.cli.command import CLAIMS, GRAPH, LIMIT, SEED, argument, command, switch
-from indep.cli.inputs import load_claims, load_graph
+from indep.cli.command import CLAIMS, GRAPH, LIMIT, SEED, argument, command, node_option, switch
+from indep.cli.inputs import load_claims, load_graph, nodes
 from indep.core import files
-from indep.core.graph import Node
-from indep.errors import IndepError
+from indep.core.graph import Graph, Node
+from indep.errors import IndepError, UnknownNameError
 
 if TYPE_CHECKING:
     from indep.data import DataReport
@@ -33,6 +33,13 @@ OPTIONS = (
             ("--continuous", "columns to take as numbers"),
         )
     ),
+    argument(
+        "--rename",
+        action="append",
+        default=[],
+        metavar="COLUMN=NODE",
+        help="a column that stands for a node of another name; can be repeated",
+    ),
     argument("--counts", metavar="COLUMN", help="the column that says how often each row occurs"),
     switch("--no-counts", "each row is one observation, though a column is named like counts"),
     argument("--decimal", choices=".,", metavar="MARK", help="the file's decimal mark: . or ,"),
@@ -53,6 +60,7 @@ OPTIONS = (
         default="minimal",
         help="test this Markov property instead of one claim for each pair",
     ),
+    node_option("--latent", "more nodes to treat as latent, such as those without a column"),
     *OPTIONS,
     example="indep audit graph.dagitty study.csv -o audit.svg",
 )
@@ -61,10 +69,10 @@ def audit(args: Namespace) -> object:
 
     Exits with 1 if any is contradicted, and with 3 if the data can't judge them all.
     """
-    if args.graph == args.data == "-":
-        raise IndepError("the graph and the data can't both come from standard input")
     graph = load_graph(args.graph)
-    data, options = _load_data(args, graph.observed)
+    graph = Graph(graph, latent=nodes(graph, args.latent))
+    remedy = "Use --rename COLUMN=NODE for a column of another name, --latent for a node with none."
+    data, options = _load_data(args, graph.observed, remedy)
     return _finish(indep.check_markov(graph, data, args.property, **options), args)
 
 
@@ -79,8 +87,10 @@ def test(args: Namespace) -> object:
     return report.verdicts[0] if len(claims) == 1 else report
 
 
-def _load_data(args: Namespace, needed: Iterable[Node]) -> tuple[Any, dict[str, Any]]:
-    """The frame, and the options for its tests."""
+def _load_data(
+    args: Namespace, needed: Iterable[Node], remedy: str = ""
+) -> tuple[Any, dict[str, Any]]:
+    """The frame, and the options for its tests. The `remedy` is offered for a missing column."""
     from indep.formats.datafile import MAX_BYTES, parse_data
 
     if args.limit is not None and args.limit < 0:
@@ -96,17 +106,30 @@ def _load_data(args: Namespace, needed: Iterable[Node]) -> tuple[Any, dict[str, 
         [name.strip() for word in listed for name in word.split(",") if name.strip()]
         for listed in (args.categorical, args.continuous)
     )
-    data = parse_data(
-        content,
-        source,
-        categorical=categorical,
-        needed=[*dict.fromkeys(needed), *filter(None, [args.counts])],
-        decimal=args.decimal,
-        sheet=args.sheet,
-    )
+    try:
+        data = parse_data(
+            content,
+            source,
+            categorical=categorical,
+            needed=[*needed, *filter(None, [args.counts])],
+            decimal=args.decimal,
+            sheet=args.sheet,
+            rename=dict(map(_renaming, args.rename)),
+        )
+    except UnknownNameError as error:
+        if remedy and "unknown column" in str(error):
+            raise UnknownNameError(f"{error}\n{remedy}") from None
+        raise
     options = {name: getattr(args, name) for name in ("test", "alpha", "tolerance", "seed")}
     counts = False if args.no_counts else args.counts
     return data, {**options, "categorical": categorical, "continuous": continuous, "counts": counts}
+
+
+def _renaming(word: str) -> tuple[str, str]:
+    column, _, node = map(str.strip, word.rpartition("="))
+    if not (column and node):
+        raise IndepError(f"--rename takes COLUMN=NODE, not {word!r}")
+    return column, node
 
 
 def _finish(result: Any, args: Namespace) -> "DataReport":
