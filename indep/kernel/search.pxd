@@ -81,6 +81,8 @@ cdef class Search:
     cdef bint roll(self, Ball ball) noexcept
     @cython.locals(_=int)
     cdef bint meet(self, int longest) noexcept
+    @cython.locals(found="int[::1]", level=int, port=int, _=int, flags=int)
+    cdef int[::1] distances(self)
     cdef inline bint stands_for_node(self, Ball ball, int port) noexcept
     @cython.locals(k=int, flags=int)
     cdef list stopped(self, Ball ball, int skip, int observed)
@@ -97,12 +99,18 @@ cdef class Routes:
     cdef set is_target
     cdef public int longest
     cdef readonly bint cut
+    cdef int patience
+    cdef bint measured
+    cdef int[::1] distance
 
     @cython.locals(node=int)
     cpdef list shortest(self)
     @cython.locals(source=int)
     cpdef tuple next(self)
     cdef _close(self, Search search)
+    @cython.locals(node=int, inner=list)
+    cdef _measure(self, Search search)
+    cdef bint _too_far(self, Search search, int port, int length) noexcept
     cdef list _finish(self, Search search, int length)
     @cython.locals(k=Py_ssize_t, port=int)
     cdef _extend(self, Search search, list rest)

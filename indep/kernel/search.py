@@ -435,6 +435,21 @@ class Search:
                     return True
         return False
 
+    def distances(self) -> "array[int]":
+        """Roll y's ball: for each port, the fewest edges to y after arriving there, or else -1."""
+        ball, found = self.y, array("i", [-1]) * (2 * len(self.names))
+        level = 0
+        while ball.done < ball.count:
+            for _ in range(ball.count - ball.done):
+                here = ball.queue[ball.done]
+                for port in range(here & ~1, (here & ~1) + 2):
+                    flags = self.flags[here >> 1] ^ self.flipped
+                    if found[port] < 0 and passes(flags, port & 1, here & 1):
+                        found[port] = level
+                self._step(ball)
+            level += 1
+        return found
+
     def stands_for_node(self, ball: Ball, port: int) -> bool:
         """True for just one of a node's arrivals."""
         return port & 1 == TAIL or not self.flags[port >> 1] & ball.bit
@@ -490,6 +505,10 @@ class Routes:
         self.route: list[int] = []
         self.taken: list[tuple[int, int]] = []  # for each edge, the one tried first in its place
         self.cursor: list[int] = []  # and the next to try there, as an index into `far`
+        # Distances to y rule out most branches unsearched. They cost a search of the whole graph,
+        # so they are measured only once the other searches have cost as much.
+        self.patience = 2 * wiring.size
+        self.measured = False
 
     def shortest(self) -> list[int] | None:
         """A shortest route from any of x. This ends the listing."""
@@ -508,6 +527,8 @@ class Routes:
         search = self.search
         if search is None:
             return None
+        if self.patience < 0 and not self.measured:
+            self._measure(search)
         while self.route:
             if self._branch(search):
                 return tuple(self.route)
@@ -528,9 +549,29 @@ class Routes:
         self.cut = search.cut
         self.wiring._release(search)
 
+    def _measure(self, search: Search) -> None:
+        """Without the route's walls, the distances bound those of any later route from below."""
+        inner = [port >> 1 for port in self.route[2::2]]
+        for node in inner:
+            search.flags[node] &= ~WALL
+        search.start(search.y, self.targets)
+        self.distance = search.distances()
+        self.measured = True
+        search.rewind()
+        search.flag_all(inner, WALL)
+
+    def _too_far(self, search: Search, port: int, length: int) -> bool:
+        if not self.measured:
+            return False
+        too_long = length + self.distance[port] > self.longest
+        search.cut |= too_long
+        return too_long or self.distance[port] < 0
+
     def _finish(self, search: Search, length: int) -> list[int] | None:
         search.start(search.y, self.targets)
         route = search.route() if search.meet(self.longest - length) else None
+        if self.patience >= 0:
+            self.patience -= search.x.count + search.y.count
         search.rewind()
         return route
 
@@ -557,6 +598,7 @@ class Routes:
                 (out == taken_out and port == taken_in)
                 or search.flags[port >> 1] & WALL
                 or not passes(search.flags[node] ^ search.flipped, arrival, out & 1)
+                or self._too_far(search, port, len(route) // 2 + 1)
             ):
                 continue
             rest: list[int] | None = []

@@ -7,7 +7,9 @@ from typing import Any
 
 from indep.core.graph import Graph, GraphLike, Node, as_graph
 from indep.core.results import Listing
-from indep.errors import IndepError
+from indep.errors import IndepError, TooLargeError
+
+MAX_V_STRUCTURES = 10_000_000
 
 
 def _without_bidirected(g: GraphLike, notion: str) -> Graph:
@@ -25,6 +27,13 @@ def v_structures(g: GraphLike) -> list[tuple[Node, Node, Node]]:
     """
     graph = _without_bidirected(g, "a v-structure")
     pattern, names = graph.pattern(), graph.nodes
+    ends = sum(
+        len(parents) - 1 - len(parents & pattern.adjacent[parent])
+        for parents in pattern.parents
+        for parent in parents
+    )
+    if ends > 2 * MAX_V_STRUCTURES:
+        raise TooLargeError(f"the graph has over the limit of {MAX_V_STRUCTURES:,} v-structures")
     return [
         (names[a], names[child], names[b])
         for child, parents in enumerate(pattern.parents)

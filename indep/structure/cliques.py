@@ -54,11 +54,20 @@ def maximal_cliques(g: GraphLike) -> Cliques:
     graph = as_graph(g)
     moral = moral_graph(graph) if graph.wiring.directed else graph
     size, linked = len(moral.nodes), moral.wiring.linked
-    numbered: nx.Graph[int] = nx.from_dict_of_lists(
-        {node: linked(node, TAIL, TAIL) for node in range(size)}
+    # Nodes with one closed neighbourhood share every clique, so the first stands for them all.
+    # Otherwise a single large family would take cubic time.
+    alike: dict[tuple[int, ...], list[int]] = {}
+    for node in range(size):
+        alike.setdefault(tuple(sorted([node, *linked(node, TAIL, TAIL)])), []).append(node)
+    twins = {group[0]: group for group in alike.values()}
+    merged: nx.Graph[int] = nx.from_dict_of_lists(
+        {node: [other for other in linked(node, TAIL, TAIL) if other in twins] for node in twins}
     )
     most = MAX_EXTRA_CLIQUES + size + moral.wiring.edge_count
-    found = sorted(map(sorted, islice(nx.find_cliques(numbered), most + 1)))
+    found = sorted(
+        sorted(node for first in clique for node in twins[first])
+        for clique in islice(nx.find_cliques(merged), most + 1)
+    )
     if len(found) > most:
         raise TooLargeError(f"the graph has more than the limit of {most:,} maximal cliques")
     return Cliques(graph, moral, tuple(tuple(moral.nodes[k] for k in clique) for clique in found))

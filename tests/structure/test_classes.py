@@ -100,3 +100,8 @@ def test_a_dag_has_a_perfect_undirected_map_unless_it_has_a_v_structure(dag):
 def test_bidirected_edges_are_refused_by_name(ask):
     with pytest.raises(indep.IndepError, match="not defined for a graph with <-> edges"):
         ask("A <-> B")
+
+
+def test_too_many_v_structures_are_refused_before_they_are_listed():
+    with pytest.raises(indep.TooLargeError, match="v-structures"):
+        indep.v_structures([(parent, "child") for parent in range(10_000)])

@@ -74,3 +74,8 @@ def test_too_many_cliques_are_refused(monkeypatch):
     edges = [(u, "--", v) for u, v in combinations(range(60), 2) if u // 3 != v // 3]
     with pytest.raises(indep.TooLargeError, match="maximal cliques"):
         indep.maximal_cliques(edges)
+
+
+def test_a_large_family_is_one_clique():
+    graph = indep.Graph([(parent, "child") for parent in range(1500)] + [("child", "leaf")])
+    assert list(indep.maximal_cliques(graph)) == [{*range(1500), "child"}, {"child", "leaf"}]
