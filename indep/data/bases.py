@@ -63,6 +63,19 @@ def spline_terms(
     return terms
 
 
+def with_slopes(terms: Terms, numbers: Sequence[Array], strata: Array, spare: int) -> Terms:
+    """`terms`, and each number's slope in as many of the largest strata as `spare` rows carry."""
+    sizes = np.bincount(strata)
+    largest = np.argsort(-sizes, kind="stable")[: min(spare // 3, MAX_TERMS) // len(numbers)]
+    chosen = largest[sizes[largest] > len(numbers) + 1]
+
+    def sloped(rows: Array) -> Array:
+        within = strata[rows, None] == chosen
+        return np.hstack([terms(rows), *(within * z[rows, None] for z in numbers)])
+
+    return sloped
+
+
 def _spline(z: Array, dof: int) -> Terms:
     """The natural cubic splines that are 1 at one knot and 0 at the others, bar the first."""
     knots = _knots(z, dof)

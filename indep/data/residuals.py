@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from indep.core import words
-from indep.data.bases import linear_terms, spline_terms
+from indep.data.bases import linear_terms, spline_terms, with_slopes
 from indep.data.dataset import Array, Column, Sample, joint_codes
 from indep.data.regression import Fit, demeaned, regress, whitener
 from indep.errors import TooLargeError
@@ -73,6 +73,8 @@ class Problem:
         groups = [group for c in categorical for group in _indicators(self._rows(c.values))]
         spare = self.sample.rows - int(self.strata.max()) - 1
         terms = spline_terms(self.numbers, groups, self._scores, spare, rich)
+        if rich and terms and self.strata.max() > len(groups):  # more than the groups tell apart
+            terms = with_slopes(terms, self.numbers, self.strata, spare)
         return regress(self.targets, self.strata, terms)
 
     @cached_property

@@ -102,6 +102,22 @@ def test_a_rejection_that_a_richer_fit_removes_is_inconclusive():
     assert "did not survive a closer fit on z, w" in str(verdict)
 
 
+def test_a_slope_of_its_own_in_each_stratum():
+    def sample(seed, effect=0.0):
+        rng = np.random.default_rng(seed)
+        g, h, (z, a, b) = (
+            rng.integers(5, size=200),
+            rng.integers(6, size=200),
+            rng.normal(size=(3, 200)),
+        )
+        mean = 0.6 * z * rng.normal(size=(5, 6))[g, h]
+        return {"x": mean + a, "y": mean + b + effect * a, "z": z, "g": g, "h": h}
+
+    claim = "x _|_ y | z, g, h"
+    assert sum(indep.check(sample(seed), claim).holds is False for seed in range(100)) <= 9
+    assert indep.check(sample(0, effect=0.8), claim).holds is False
+
+
 def test_a_u_shape_is_seen():
     x, noise = np.random.default_rng(0).normal(size=(2, 500))
     data = {"x": np.r_[x, -x], "y": np.r_[x**2 + noise, x**2 + noise]}

@@ -1,0 +1,1 @@
+"""How often are true claims rejected, and false ones? Beside pgmpy and causal-learn."""

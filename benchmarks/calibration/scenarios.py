@@ -1,0 +1,152 @@
+"""Data that are hard on a test of independence.
+
+A scenario is a function of a generator, a number of rows and an effect. It gives the columns x and
+y and then those to condition on. With an effect of 0, x and y are independent given the rest.
+"""
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+
+import indep
+
+
+def draw_claim(scenario, rng, size, effect):
+    data = pd.DataFrame(scenario(rng, size, effect))
+    return data, indep.Claim("x", "y", list(data.columns[2:]))
+
+
+def strata(count, levels, concentration):
+    """Categories whose chances differ from stratum to stratum; the lower, the more lopsided."""
+
+    def draw(rng, n, effect):
+        z = rng.integers(count, size=n)
+        thresholds = rng.dirichlet([concentration] * levels, (2, count)).cumsum(2)[:, z]
+        x, y = (thresholds < rng.random((2, n, 1))).sum(2)
+        y = np.where(rng.random(n) < effect, x, y)
+        return {name: pd.Categorical(v) for name, v in (("x", x), ("y", y), ("z", z))}
+
+    return draw
+
+
+def coins(count):
+    """Two fair coins in `count` strata, whose correlation is the effect."""
+
+    def draw(rng, n, effect):
+        x, y = rng.integers(2, size=(2, n))
+        z = pd.Categorical(rng.integers(count, size=n))
+        return {"x": x, "y": np.where(rng.random(n) < effect, x, y), "z": z}
+
+    return draw
+
+
+def rare(rng, n, effect):
+    x, y = rng.random((2, n)) < 5 / n
+    y = np.where(rng.random(n) < effect, x, y)
+    return {"x": pd.Categorical(x), "y": pd.Categorical(y)}
+
+
+def noisy(mean, spread=lambda z: 1, given=1, noise="normal", shape=lambda e: e):
+    """x and y share a mean and a spread, both set by z; `effect` ties y to x's own noise."""
+
+    def draw(rng, n, effect):
+        z = rng.normal(size=(given, n))
+        a, b = getattr(rng, noise)(size=(2, n))
+        x, y = (mean(z) + spread(z) * e for e in (a, b + effect * shape(a)))
+        return {"x": x, "y": y, **{f"z{k}": values for k, values in enumerate(z)}}
+
+    return draw
+
+
+def neural(given):
+    """The shared mean is a new random network of eight tanh units in each sample."""
+
+    def draw(rng, n, effect):
+        inner, offsets, outer = (rng.normal(size=shape) for shape in ((8, given), (8, 1), 8))
+        scenario = noisy(
+            lambda z: 0.6 * outer @ np.tanh(1.5 / given**0.5 * inner @ z + offsets), given=given
+        )
+        return scenario(rng, n, effect)
+
+    return draw
+
+
+def mixed(binary_sides, rate=0.0):
+    """A category and a number are given, and their effects interact."""
+
+    def draw(rng, n, effect):
+        z, group = rng.normal(size=n), rng.integers(3, size=n)
+        mean, shared = z * (group - 1) + (group == 1), rng.normal(size=n) * (2 * effect) ** 0.5
+        x, y = (
+            pd.Categorical(rng.random(n) < expit(rate + mean + 1.5 * shared))
+            if k < binary_sides
+            else mean + shared + (1 + group / 2) * rng.normal(size=n)
+            for k in range(2)
+        )
+        return {"x": x, "y": y, "z": z, "group": pd.Categorical(group)}
+
+    return draw
+
+
+def crowded(rng, n, effect):
+    """Three categories and a number are given, and the slope differs in 4 of their 64 strata."""
+    groups, (z, a, b) = rng.integers(4, size=(3, n)), rng.normal(size=(3, n))
+    mean = groups[0] * groups[1] / 2 + 2 * z * (groups[0] == 1) * (groups[2] == 1)
+    given = {f"group{k}": pd.Categorical(group) for k, group in enumerate(groups)}
+    return {"x": mean + a, "y": mean + b + effect * a, "z": z, **given}
+
+
+def sloped(*levels):
+    """Categories with these numbers of `levels` are given, and a number with a slope for each."""
+
+    def draw(rng, n, effect):
+        groups, (z, a, b) = [rng.integers(k, size=n) for k in levels], rng.normal(size=(3, n))
+        mean = 0.6 * z * rng.normal(size=levels)[tuple(groups)]
+        given = {f"group{k}": pd.Categorical(group) for k, group in enumerate(groups)}
+        return {"x": mean + a, "y": mean + b + effect * a, "z": z, **given}
+
+    return draw
+
+
+def graded(rng, n, effect):
+    z, a, b = rng.normal(size=(3, n))
+    x, y = (pd.Categorical(np.digitize(z + e, [-1, 0, 1])) for e in (a, b + effect * a))
+    return {"x": x, "y": y, "z": z}
+
+
+SPARSE = {
+    "2×2, 50 strata": strata(50, 2, 1),
+    "3×3, 100 strata": strata(100, 3, 1),
+    "5×5, 40 strata": strata(40, 5, 5),
+    "4×4, 10 lopsided strata": strata(10, 4, 0.15),
+    "20×20, lopsided": strata(1, 20, 0.3),
+    "two events, five cases of each": rare,
+}
+CONTINUOUS = {
+    "linear": noisy(lambda z: z[0]),
+    "linear, five given": noisy(lambda z: z.sum(0) / 2, given=5),
+    "square": noisy(lambda z: z[0] ** 2),
+    "sine and product": noisy(lambda z: np.sin(2 * z[0]) + z[0] * z[1], given=2),
+    "step": noisy(lambda z: 3.0 * (z[0] > 0.3)),
+    "sin(2·z₁·z₂)": noisy(lambda z: np.sin(2 * z[0] * z[1]), given=2),
+    "z₁·z₂·z₃": noisy(lambda z: z.prod(0), given=3),
+    "tanh of a sum of five": noisy(lambda z: 2 * np.tanh(z.sum(0)), given=5),
+    "greatest of three": noisy(lambda z: 1.5 * z.max(0), given=3),
+    "random network of four": neural(4),
+    "random network of eight": neural(8),
+    "unequal variances": noisy(lambda z: z[0], lambda z: 0.3 + abs(z[0])),
+    "exponential mean and spread": noisy(lambda z: np.exp(z[0]), lambda z: np.exp(z[0] / 2)),
+    "lognormal noise": noisy(lambda z: z[0], noise="lognormal"),
+    "U-shaped dependence": noisy(lambda z: z[0] / 2, shape=lambda e: e**2),
+    "mixed: two numbers": mixed(0),
+    "mixed: binary and number": mixed(1),
+    "mixed: two binaries": mixed(2),
+    "mixed: two rare binaries": mixed(2, rate=-3.5),
+    "mixed: two of four grades": graded,
+    "mixed: a slope in 4 of 64 strata": crowded,
+    "mixed: a slope in each of 30 strata": sloped(5, 6),
+}
+BOUNDED = {
+    **{f"binary, {count:,} strata": coins(count) for count in (2, 20, 1000)},
+    **{name: CONTINUOUS[name] for name in ("linear", "unequal variances")},
+}
