@@ -55,6 +55,7 @@ cdef class Ball:
 @cython.final
 cdef class Search:
     cdef tuple names
+    cdef frozenset everyone
     cdef int[::1] first, far, listed, toward
     cdef short[::1] flags
     cdef int flipped, listed_count, meeting, work
@@ -85,8 +86,9 @@ cdef class Search:
     cdef int[::1] distances(self)
     cdef inline bint stands_for_node(self, Ball ball, int port) noexcept
     @cython.locals(k=int, flags=int)
-    cdef list stopped(self, Ball ball, int skip, int observed)
-    cdef list roll_to(self, Ball ball, int observed)
+    cdef list found_by(self, Ball ball, int observed)
+    @cython.locals(size=int, inside=int, outside=int, node=int, hit=int, k=int)
+    cdef frozenset reached(self)
     cdef list route(self)
     cdef list _back(self, Ball ball, int port)
 

@@ -164,8 +164,11 @@ class Wiring:
 
     def reachable(self, x: Any, given: Any) -> frozenset[Hashable]:
         """The unobserved nodes that a ball from x reaches, without x."""
-        search = self._ask(self.numbers(x), [], self.numbers(given))
-        found = frozenset(search.roll_to(search.x, 0))
+        sources = self.numbers(x)
+        search = self._ask(sources, [], self.numbers(given))
+        search.roll(search.x)
+        search.flag_all(sources, OBSERVED)
+        found = search.reached()
         self._release(search)
         return found
 
@@ -174,7 +177,7 @@ class Wiring:
         search = self._ask(self.numbers(x), [], self.numbers(given))
         ball = search.x
         sources = ball.count
-        search.roll_to(ball, 0)
+        search.roll(ball)
         found = []
         for k in range(sources, ball.count):
             origin = ball.origin[ball.queue[k]]
@@ -223,7 +226,8 @@ class Wiring:
         search.flag_all(sources, OBSERVED | OPEN)
         search.flag_all(self.numbers(hidden), OBSERVED | OPEN)
         search.start(search.x, sources)
-        found = frozenset(search.roll_to(search.x, OBSERVED))
+        search.roll(search.x)
+        found = frozenset(search.found_by(search.x, OBSERVED))
         self._release(search)
         return found
 
@@ -266,7 +270,7 @@ class Wiring:
         search.start(search.y, targets)
         found = None
         if not search.roll(search.x):
-            fence = self.numbers(search.stopped(search.x, 0, OBSERVED))
+            fence = self.numbers(search.found_by(search.x, OBSERVED))
             search.rewind()
             search.flipped ^= OBSERVED
             for node in free:
@@ -305,6 +309,7 @@ class Search:
     def __init__(self, names: tuple[Hashable, ...], first: "array[int]", far: "array[int]"):
         size = len(names)
         self.names = names
+        self.everyone: frozenset[Hashable] = frozenset()  # the names, once they are needed
         self.first = first
         self.far = far
         self.flags = array("h", [0]) * (size + 1)
@@ -454,21 +459,32 @@ class Search:
         """True for just one of a node's arrivals."""
         return port & 1 == TAIL or not self.flags[port >> 1] & ball.bit
 
-    def stopped(self, ball: Ball, skip: int, observed: int) -> list[Hashable]:
-        """The observed, or else the unobserved, nodes that the ball reached after `skip`."""
+    def found_by(self, ball: Ball, observed: int) -> list[Hashable]:
+        """The observed, or else the unobserved, nodes that the ball has reached."""
         found = []
-        for k in range(skip, ball.count):
+        for k in range(ball.count):
             port = ball.queue[k]
             flags = self.flags[port >> 1] ^ self.flipped
             if flags & OBSERVED == observed and self.stands_for_node(ball, port):
                 found.append(self.names[port >> 1])
         return found
 
-    def roll_to(self, ball: Ball, observed: int) -> list[Hashable]:
-        """Roll the ball, and list the observed, or else the unobserved, nodes that it finds."""
-        sources = ball.count
-        self.roll(ball)
-        return self.stopped(ball, sources, observed)
+    def reached(self) -> frozenset[Hashable]:
+        """The unobserved nodes that x's ball has reached. The set costs more than the search."""
+        size = len(self.names)
+        if 4 * self.x.count < size:
+            return frozenset(self.found_by(self.x, 0))
+        # For many nodes, a sweep in order reads memory faster. The rest go to the far end.
+        inside, outside = 0, size - 1
+        for node in range(size):
+            self.toward[inside] = self.toward[outside] = node
+            hit = (self.flags[node] & 3 * FROM_X != 0) & (self.flags[node] & OBSERVED == 0)
+            inside += hit
+            outside -= 1 - hit
+        if 3 * inside < 2 * size:
+            return frozenset([self.names[self.toward[k]] for k in range(inside)])
+        self.everyone = self.everyone or frozenset(set(self.names))  # a copied set is compact
+        return self.everyone.difference([self.names[self.toward[k]] for k in range(inside, size)])
 
     def route(self) -> list[int]:
         """The route on which the balls met, from x to y."""

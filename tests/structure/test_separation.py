@@ -55,6 +55,16 @@ def test_larger_graphs(question):
     assert indep.separated(graph, y, x, given=z) == indep.reachable(graph, x, given=z).isdisjoint(y)
 
 
+@settings(max_examples=200)
+@given(questions(graphs(size=(4, 7))))
+def test_reachable_whatever_share_of_the_graph_it_is(question):
+    graph, x, _, z = question
+    joined = {v for v in set(graph.nodes) - {*x, *z} if not oracles.separated(graph, x, [v], z)}
+    for spare in (0, 5, 100):
+        padded = Graph(graph, nodes=[("spare", k) for k in range(spare)])
+        assert indep.reachable(padded, x, given=z) == joined
+
+
 @settings(max_examples=300)
 @given(questions(graphs(["admg"])))
 def test_a_bidirected_edge_is_a_latent_parent(question):
