@@ -28,7 +28,17 @@ def declarations(source: Any) -> Declarations:
         )
     if _is(source, "pygraphviz", "AGraph"):  # it would pass for a list of edges, yet yields nodes
         raise IndepError("for a pygraphviz graph, save it as DOT and use indep.read")
+    if hasattr(source, "columns") or _is_matrix(source):
+        raise IndepError(
+            "a table or matrix can mean several graphs; give its edges as tuples, or use "
+            "networkx.from_numpy_array or from_pandas_adjacency with create_using=networkx.DiGraph"
+        )
     return Declarations(edges=[_edge(edge) for edge in source])
+
+
+def _is_matrix(array: Any) -> bool:
+    """An array of numbers, but not one of two columns, which is a list of edges."""
+    return _is(array, "numpy", "ndarray") and array.shape[1:] > (2,) and array.dtype.kind in "biuf"
 
 
 def _is(source: object, library: str, name: str) -> bool:

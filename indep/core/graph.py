@@ -1,5 +1,6 @@
 """`Graph`: immutable, and checked once, when it is built."""
 
+import os
 from collections.abc import Hashable, Iterable, Mapping
 from functools import cached_property
 from itertools import chain
@@ -317,6 +318,8 @@ def as_graph(g: GraphLike) -> Graph:
 
 def _declarations(source: GraphLike) -> arrows.Declarations:
     if isinstance(source, str):
+        if "." in source and os.path.isfile(source):  # else it would pass for one node's name
+            raise IndepError(f"{source!r} is a file, not arrow text; use indep.read")
         return arrows.parse(source)
     if isinstance(source, arrows.Declarations):
         return source

@@ -7,7 +7,8 @@ from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from typing import Any, Generic, Self, TypeVar
+from operator import index
+from typing import Any, Generic, Self, SupportsIndex, TypeVar
 
 from indep.core import words
 from indep.core.claim import Claim
@@ -37,7 +38,11 @@ class Result(ABC):
 
 def to_json(facts: dict[str, Any]) -> str:
     """JSON in ASCII, which any console can print. A node that JSON has no type for is its `str`."""
-    return json.dumps(facts, indent=2, default=str, allow_nan=False)
+    return json.dumps(facts, indent=2, default=_plain, allow_nan=False)
+
+
+def _plain(node: object) -> int | str:
+    return index(node) if isinstance(node, SupportsIndex) else str(node)  # numpy's integers
 
 
 def decide(holds: bool | None) -> bool:
@@ -163,6 +168,10 @@ class Listing(Result, Generic[T]):
 
     def __next__(self) -> T:
         return next(self._rest)
+
+    def __bool__(self) -> bool:
+        """Whether the list has any item. A generator would be true even when empty."""
+        return any(True for _ in self.generate())
 
     def limited(self, limit: int | None) -> Self:
         """The same list with views that stop at `limit` items, or with None never."""

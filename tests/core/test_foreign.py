@@ -4,6 +4,7 @@ from pathlib import Path
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pydot
 import pygraphviz
 import pytest
@@ -96,3 +97,18 @@ def test_the_pgmpy_examples_of_the_docs():
     variables = {}
     exec("\n".join(blocks), variables)
     assert Graph(variables["pattern"]) == indep.cpdag(variables["truth"])
+
+
+def test_a_matrix_or_a_table_is_not_guessed_at():
+    matrix = np.eye(3, k=1)
+    for source in (matrix, pd.DataFrame(matrix)):
+        with pytest.raises(indep.IndepError, match="from_numpy_array"):
+            indep.Graph(source)
+    assert indep.Graph(np.argwhere(matrix)) == indep.Graph([(0, 1), (1, 2)])
+
+
+def test_a_files_name_is_not_taken_for_a_node(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("model.dagitty").write_text("A -> B")
+    with pytest.raises(indep.IndepError, match=r"use indep\.read"):
+        indep.cpdag("model.dagitty")

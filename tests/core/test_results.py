@@ -1,5 +1,7 @@
+import json
 from dataclasses import dataclass
 
+import numpy as np
 import pytest
 
 import indep
@@ -26,3 +28,16 @@ def test_a_report_adds_up_its_verdicts(answers, holds):
 def test_undecided_is_neither_true_nor_false(result):
     with pytest.raises(indep.IndepError, match="undecided"):
         bool(result)
+
+
+def test_an_empty_listing_is_false_and_asking_uses_nothing_up():
+    assert not indep.active_trails("A -> B -> C", "A", "C", given="B")
+    assert not indep.separators("A -> B", "A", "B")
+    separators = indep.separators("A -> B <- C", "A", "C")
+    assert separators
+    assert list(separators) == [frozenset()]
+
+
+def test_numpys_integers_are_numbers_in_json():
+    verdict = indep.check(np.array([[0, 1], [1, 2]]), "0 _|_ 2")
+    assert json.loads(verdict.to_json())["witness"]["nodes"] == [0, 1, 2]
