@@ -4,41 +4,42 @@ from indep.core.graph import Node
 from indep.kernel import HEAD, TAIL
 from indep.structure.question import Question
 
+# Each node is an entrance and an exit, joined by the only kind of arc that can be cut. Its hub
+# stands for the clique of its family, so that many parents don't make many arcs.
+ENTRANCE, EXIT, HUB = range(3)
+
 
 def smallest_cut(question: Question, barred: frozenset[Node]) -> list[Node]:
     """The fewest nodes outside `barred` that, with `question.given`, separate x from y."""
-    import networkx as nx
+    import numpy as np
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import breadth_first_order, maximum_flow
 
-    graph, wiring = question.graph, question.graph.kernel
+    wiring = question.graph.kernel
     x, y, include = map(wiring.numbers, question.sets)
-    near = range(wiring.size)
     inside = set(
         wiring.numbers(list(wiring.lineage([*question.x, *question.y, *question.given], HEAD)))
         if wiring.directed
-        else near
+        else range(wiring.size)
     )
-    free, gone = {*x, *y, *wiring.numbers(barred)}, set(include)
-    # Each node is an entrance and an exit, joined by the only kind of edge that can be cut. One
-    # hub stands for the clique of a node's family, so that many parents don't make many edges.
-    flow: nx.DiGraph[tuple[str, int]] = nx.DiGraph()
-    source, sink = ("source", 0), ("sink", 0)
-    flow.add_edges_from(
-        [(source, ("in", node)) for node in x] + [(("out", node), sink) for node in y]
-    )
-    for node in sorted(inside):
-        if node not in gone:
-            flow.add_edge(("in", node), ("out", node), **({} if node in free else {"capacity": 1}))
-        if not wiring.directed:
-            flow.add_edges_from((("out", node), ("in", n)) for n in wiring.linked(node, TAIL, TAIL))
-            continue
-        hub = ("hub", node)
+    uncuttable = {*x, *y, *wiring.numbers(barred)}
+    source, sink, endless = 3 * wiring.size, 3 * wiring.size + 1, wiring.size + 1
+    arcs = [(source, 3 * node + ENTRANCE, endless) for node in x]
+    arcs += ((3 * node + EXIT, sink, endless) for node in y)
+    for node in inside.difference(include):
+        arcs.append((3 * node + ENTRANCE, 3 * node + EXIT, endless if node in uncuttable else 1))
+    for node in inside:
+        hub = 3 * node + HUB
         for member in (node, *wiring.linked(node, HEAD, TAIL)):
-            flow.add_edges_from([(("out", member), hub), (hub, ("in", member))])
-        flow.add_edges_from(
-            (hub, ("hub", n)) for n in wiring.linked(node, HEAD, HEAD) if n in inside
-        )
-    _, (reached, _) = nx.minimum_cut(flow, source, sink, flow_func=nx.flow.edmonds_karp)
-    cut = [
-        node for node in inside - gone if ("in", node) in reached and ("out", node) not in reached
-    ]
-    return [graph.nodes[node] for node in sorted(cut + include)]
+            arcs += (3 * member + EXIT, hub, endless), (hub, 3 * member + ENTRANCE, endless)
+        for mark, part in ((HEAD, HUB), (TAIL, ENTRANCE)):  # the edges <-> and --
+            others = inside.intersection(wiring.linked(node, mark, mark))
+            arcs += ((hub, 3 * other + part, endless) for other in others)
+    tails, heads, capacities = np.array(arcs, np.int32).T
+    network = csr_array((capacities, (tails, heads)), shape=(sink + 1, sink + 1))
+    spare = network - maximum_flow(network, source, sink).flow
+    reached = set(breadth_first_order(spare > 0, source, return_predecessors=False).tolist())
+    cut = {
+        node for node in inside if 3 * node + ENTRANCE in reached and 3 * node + EXIT not in reached
+    }
+    return [question.graph.nodes[node] for node in sorted(cut.union(include))]

@@ -1,5 +1,6 @@
 from collections import Counter
-from itertools import combinations, islice
+from itertools import combinations, islice, pairwise, product
+from random import Random
 
 import pytest
 from hypothesis import given, settings
@@ -89,3 +90,23 @@ def test_a_repair_holds_and_has_no_needless_change(question):
 def test_a_repair_in_words():
     repair = indep.check("A -> C <- B; A <- U -> B", "A _|_ B | C").repair()
     assert str(repair) == "To make it hold, add U and drop C: A ⊥ B | U"
+
+
+@pytest.mark.parametrize("marks", [["->"], ["--"], ["->", "->", "<->"]])
+def test_smallest_separators_of_layered_graphs(marks):
+    # In these, unlike in most small random graphs, a minimal separator is often not a smallest.
+    random, beaten = Random(0), 0
+    for _ in range(60):
+        layers = [[0], [1, 2, 3, 4], [5, 6, 7], [8, 9, 10], [11]]
+        pairs = (pair for a, b in pairwise(layers) for pair in product(a, b))
+        edges = [(u, random.choice(marks), v) for u, v in pairs if random.random() < 0.6]
+        graph = indep.Graph(edges, nodes=range(12), latent=random.sample(range(1, 11), 1))
+        found = indep.separator(graph, 0, 11, smallest=True)
+        sizes = [len(each) for each in indep.separators(graph, 0, 11)]
+        assert (found is None) == (not sizes)
+        if sizes:
+            assert len(found) == min(sizes)
+            assert found.isdisjoint(graph.latent)
+            assert oracles.separated(graph, [0], [11], found)
+            beaten += len(found) < sizes[0]
+    assert beaten > 5

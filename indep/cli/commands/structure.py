@@ -35,12 +35,12 @@ def _as_latex(result: Any, args: Namespace) -> object:
 @command(
     "structure",
     GRAPH,
-    argument("property", nargs="?", default="local", choices=PROPERTIES, help="(default: local)"),
+    argument("--property", default="local", choices=PROPERTIES, help="(default: local)"),
     switch("--every", "with minimal, a claim for each minimal separator"),
     node_option("--about", "only the claims about these nodes"),
     LIMIT,
     LATEX,
-    example="indep independences student minimal",
+    example="indep independences student --property minimal",
 )
 def independences(args: Namespace) -> object:
     """List the local, pairwise, global or minimal independences."""
