@@ -10,6 +10,7 @@ from indep.figures import lettering
 from indep.figures.scene import attributes, label, listed
 
 WHOLE_UP_TO = 16  # nodes
+MOST_EDGES = 36  # unless the graph is as sparse as a grid
 MOST_SHOWN = 40
 ROOM = 12  # nodes that are not needed are added only up to this many
 CONTEXT = 4
@@ -29,6 +30,8 @@ def refuse_if_huge(nodes: int, edges: int) -> None:
 def is_small(graph: Graph) -> bool:
     """Twice as many nodes fit if their names are short and they need not stand in layers."""
     nodes = graph.nodes
+    if graph.wiring.edge_count > max(MOST_EDGES, 2 * len(nodes)):
+        return False
     if not WHOLE_UP_TO < len(nodes) <= 2 * WHOLE_UP_TO + 4:
         return len(nodes) <= WHOLE_UP_TO
     short = all(len(lettering.unmarked(label(graph, node))) <= 6 for node in nodes)

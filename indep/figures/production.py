@@ -7,6 +7,7 @@ from itertools import zip_longest
 
 from indep.core import words
 from indep.core.graph import Edge, Graph, Node
+from indep.core.progress import track
 from indep.figures import focus, panels
 from indep.figures.compose import Overrides, compose
 from indep.figures.geometry import Point
@@ -80,7 +81,8 @@ class Production:
 
     @cached_property
     def _panels(self) -> list[Panel]:
-        return [self._panel(panel) for panel in self.story.panels]
+        scenes = self.story.panels
+        return [self._panel(panel) for panel in track(scenes, "panels", len(scenes))]
 
     def _worded(self, panel: Panel) -> Panel:
         """A whole picture under the story's words or the user's. The footnote stays in any case."""

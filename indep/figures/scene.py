@@ -137,8 +137,9 @@ def stated(graph: Graph, claim: Claim, limit: int = 5) -> str:
     return f"{'not ' * claim.negated}{x} ⊥ {y}{' | ' * bool(given)}{given}"
 
 
-def mentioning(graph: Graph, sentence: str, nodes: Iterable[Node]) -> str:
-    """A sentence of a result's own, as a phrase in which these nodes have their labels."""
+def mentions(graph: Graph, nodes: Iterable[Node]) -> Callable[[str], str]:
+    """Turns a sentence of a result's own into a phrase in which these nodes have their labels."""
     labels = {lettering.plain(words.name(node)): label(graph, node) for node in nodes}
     names = "|".join(map(re.escape, sorted(labels, key=len, reverse=True))) or "(?!)"
-    return re.sub(rf"(?<!\w)(?:{names})(?!\w)", lambda m: labels[m[0]], lettering.plain(sentence))
+    pattern = re.compile(rf"(?<!\w)(?:{names})(?!\w)")
+    return lambda sentence: pattern.sub(lambda m: labels[m[0]], lettering.plain(sentence))

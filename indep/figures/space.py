@@ -33,7 +33,7 @@ class Space:
     """Solids (nodes and text) and lines, filed under the cells of a coarse grid."""
 
     def __init__(self, outlines: Iterable[Outline] = ()):
-        self.nodes = list(outlines)
+        self.nodes = dict.fromkeys(outlines)
         self._solids: dict[tuple[int, int], list[tuple[Outline, Box]]] = defaultdict(list)
         self._lines: dict[tuple[int, int], list[tuple[Point, Point, float]]] = defaultdict(list)
         for outline in self.nodes:
@@ -131,7 +131,9 @@ class Space:
 
     def _is_ambiguous(self, box: Box, owner: Outline, gap: float) -> bool:
         return owner in self.nodes and any(
-            node != owner and node.core.gap(box) - node.radius < gap + 10 for node in self.nodes
+            core.gap(box) - other.radius < gap + 10 and other != owner and other in self.nodes
+            for cell in _cells(box.grown(gap + 10))
+            for other, core in self._solids.get(cell, ())
         )
 
 

@@ -50,7 +50,7 @@ class Layers:
         return self._numbers.setdefault(layer, len(self._numbers))
 
     def _draw(self, layer: Layer, stage: Stage) -> list[Mark]:
-        scene = Scene(self.graph)
+        scene = Scene(self.graph, edges=())
         if layer.style == "blocker":
             scene.blockers = [layer.subject]
         elif layer.style == "reached":

@@ -53,6 +53,10 @@ def _yes_or_no(holds: bool) -> str:
     return "Yes." if holds else "No."
 
 
+def _all_of(nodes: list[Node]) -> str:
+    return " and ".join(words.names(part) for part in (nodes[:-1], nodes[-1:]) if part)
+
+
 def _sets(claim: Claim) -> dict[str, Any]:
     (x,), (y,), given = claim.parts
     return {"x": x, "y": y, "given": list(given)}
@@ -78,7 +82,7 @@ def active_trails(graph: Graph, claim: Claim) -> Problem:
     listing = trails(graph, x, y, given=given)
     every = list(listing.generate())
     active = [trail for trail in every if trail.active]
-    evidence = f"given {words.names(given)}" if given else "when nothing is observed"
+    evidence = f"given {_all_of(given)}" if given else "when nothing is observed"
     lines = []
     for trail in every:
         lines.append(f"  {trail.path()} is {'active' if trail.active else 'blocked'}:")
@@ -116,10 +120,8 @@ def moralization(graph: Graph, claim: Claim | None = None) -> Problem:
     added = [[marriage.u, marriage.v] for marriage in result.added]
     edges = ", ".join(" — ".join(map(words.name, pair)) for pair in added)
     question = "Draw the moral graph. Which edges are new?"
-    story = story_of(result)
-    if claim is None:  # the last step shows it all
-        story = replace(story, panels=story.panels[-1:])
-    else:
+    steps = story_of(result)
+    if claim is not None:
         question = f"Draw the moral ancestral graph for {claim}. Which edges are new?"
     return Problem(
         "moralization",
@@ -129,7 +131,7 @@ def moralization(graph: Graph, claim: Claim | None = None) -> Problem:
         added,
         f"{edges or 'None'}.",
         str(result),
-        story,
+        replace(steps, panels=steps.panels[-1:]),  # the last step shows it all
     )
 
 
@@ -194,7 +196,7 @@ def _sizes(states: Mapping[Node, int]) -> str:
     clauses = []
     for size in sorted(set(states.values()) - {2}):
         nodes = [node for node in states if states[node] == size]
-        clauses.append(f"{words.names(nodes)} {'has' if len(nodes) == 1 else 'have'} {size} states")
+        clauses.append(f"{_all_of(nodes)} {'has' if len(nodes) == 1 else 'have'} {size} states")
     if 2 in states.values():
         clauses.append(f"every {'other ' * bool(clauses)}node is binary")
     *first, last = clauses

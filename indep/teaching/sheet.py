@@ -29,6 +29,7 @@ MAX_EDGES = 80
 MAX_QUESTIONS = 200
 PER_GRAPH = 6
 SPREAD = 1.1  # leaves an arrow between two framed nodes long enough to see
+WIDEST = 1200  # points of a figure, which the width of a page shrinks to about half
 TITLE = "Independence in graphical models"
 FORMATS = {".tex": "tex", ".html": "html", ".htm": "html"}
 
@@ -48,7 +49,7 @@ class Entry(NamedTuple):
     other: Figure | None
     short: str
     working: list[Block]
-    solved: Figure | None
+    solved: list[Figure]
 
 
 @dataclass(frozen=True, repr=False)
@@ -134,6 +135,7 @@ class Quiz(Result):
             theme=theme,
             solutions=solutions,
             folded=folded,
+            latent=any(part.graph.latent for part in self.parts),
             preamble=Figure.tikz_preamble,
             CM=CM,
         )
@@ -146,6 +148,18 @@ def _arrows(graph: Graph) -> str:
 def _figure(thing: object, theme: str) -> Figure:
     """The words are on the sheet already, so the figure has none above or below."""
     return draw(replace(story_of(thing), spread=SPREAD), title="", caption="", theme=theme)
+
+
+def _solved(problem: Problem, theme: str) -> list[Figure]:
+    """One figure, or else one for each of its panels, if together they would be too small."""
+    story = story_of(problem.solved)
+    whole = _figure(story, theme)
+    if len(story.panels) == 1 or whole.picture.width <= WIDEST:
+        return [whole]
+    return [
+        draw(replace(story, panels=[panel], title="", caption="", spread=SPREAD), theme=theme)
+        for panel in story.panels
+    ]
 
 
 def _bare(graph: Graph, stage: Graph, theme: str) -> Figure:
@@ -163,7 +177,7 @@ def _entries(part: Part, solutions: bool, theme: str) -> Iterator[Entry]:
             None if other is None else _bare(other, part.graph, theme),
             typesetter.phrase(problem.short),
             typesetter.blocks(problem.working),
-            _figure(problem.solved, theme) if solutions else None,
+            _solved(problem, theme) if solutions else [],
         )
 
 

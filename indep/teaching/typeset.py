@@ -12,7 +12,7 @@ from markupsafe import Markup, escape
 from indep.core import latex
 from indep.core.graph import Graph
 from indep.figures import lettering, themes
-from indep.figures.scene import mentioning
+from indep.figures.scene import mentions
 from indep.figures.writers.svg import FONTS
 
 _CELL = re.compile(r'(?:"(?:[^"\\]|\\.)*"|\S| (?=\S))+')
@@ -32,14 +32,12 @@ class Typesetter:
     """Reads text about one graph into phrases, in which nodes look as they do in its figures."""
 
     def __init__(self, graph: Graph):
-        self.graph = graph
+        self._labelled = mentions(graph, graph.nodes)
         self._row = cache(self._cells)
 
     def phrase(self, text: str) -> str:
-        return "".join(
-            piece if k % 2 else mentioning(self.graph, piece, self.graph.nodes)
-            for k, piece in enumerate(_ARTICLE.split(text))
-        )
+        pieces = enumerate(_ARTICLE.split(text))
+        return "".join(piece if k % 2 else self._labelled(piece) for k, piece in pieces)
 
     def _cells(self, line: str) -> tuple[int, list[str]]:
         depth = (len(line) - len(line.lstrip(" "))) // 2

@@ -34,6 +34,11 @@ class Lattice:
                 self.start[b] = max(self.start[b], self.start[a] + self._least(a, b))
         self.passed = [(u, v, self._between(u, v)) for u, v in pairs]
         self.apart = [(e, f) for e, f in combinations(pairs, 2) if self._may_cross(e, f)]
+        self.couples = [
+            (a, b)
+            for (a, u), (b, v) in combinations([*pairs, *(pair[::-1] for pair in pairs)], 2)
+            if u == v and self.heights[a] == self.heights[b]
+        ]
         self.spacing = [
             (a, b, self._least(a, b)) for row in self.rows for a, b in combinations(row, 2)
         ]
@@ -63,6 +68,8 @@ class Lattice:
             return bound
         total = 0.3 * (max(columns) - min(columns)) / self.parts
         total += sum((columns[u] - columns[v]) ** 2 for u, v in self.pairs) / self.parts**2
+        # A node can stand midway between two others only if they are an even way apart.
+        total += 4 * sum((columns[a] - columns[b]) % 2 for a, b in self.couples) / self.parts**2
         points = self._points(columns)
         for (a, b), (c, d) in self.apart:
             if total >= bound:

@@ -12,7 +12,7 @@ from indep.errors import TooLargeError
 from indep.figures import embedded
 from indep.figures.geometry import Box, Curve, Outline, Point, number
 from indep.figures.layout import lattice
-from indep.figures.layout.nodes import RADIUS, plates_of
+from indep.figures.layout.nodes import RADIUS, has_flag, plates_of
 
 HALF_STEP = 54
 RANK_GAP = 42
@@ -66,8 +66,14 @@ def layered(
     for k, size in enumerate(sizes):
         source.node(str(k), width=_inches(max(size.real, 30)), height=_inches(max(size.imag, 30)))
     _add_plates(source, graph, graph.nodes, 0)
+    flanked: set[Node] = set()
     for u, mark, v in edges:
-        source.edge(str(index[u]), str(index[v]), minlen="0" if mark == "<->" else "1")
+        level = mark == "<->"
+        if _is_shut_out(graph, u, v):  # the first goes beside the child, and any others below
+            level = v not in flanked
+            flanked.add(v)
+            u, v = v, u
+        source.edge(str(index[u]), str(index[v]), minlen="0" if level else "1")
     result = embedded.lay_out(source.source, "dot")
     centres = [embedded.point(result.get_node(k).attr["pos"]) for k in range(len(sizes))]
     pairs = list(dict.fromkeys((index[u], index[v]) for u, _, v in edges))
@@ -82,6 +88,14 @@ def layered(
                 curve = tuple(turn(embedded.point(text)) for text in edge.attr["pos"].split())
                 splines[graph.nodes[int(edge[0])], graph.nodes[int(edge[1])]] = curve
     return dict(zip(graph.nodes, map(turn, centres), strict=True)), splines
+
+
+def _is_shut_out(graph: Graph, dot: Node, child: Node) -> bool:
+    """Whether a plate fills the place above a parameter's child."""
+    if not has_flag(graph, dot, "fixed") or len(graph.neighbors([dot])) > 1:
+        return False
+    walls = set(plates_of(graph, child)).difference(plates_of(graph, dot))
+    return any(walls.intersection(plates_of(graph, other)) for other in graph.parents([child]))
 
 
 def _refuse_if_tangled(graph: Graph, order: Iterable[Node]) -> None:

@@ -2,12 +2,13 @@
 
 import cmath
 import math
-from collections.abc import Mapping, Sequence
-from itertools import accumulate, combinations, pairwise
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate, pairwise
 from statistics import median
 
 from indep.core import words
 from indep.core.graph import Graph, Node
+from indep.core.progress import track
 from indep.errors import IndepError
 from indep.figures.geometry import Box, Outline, Point
 from indep.figures.scene import attributes
@@ -15,6 +16,8 @@ from indep.figures.scene import attributes
 STEP = 88  # between neighbours, centre to centre
 EDGE_ROOM = 40
 NODE_ROOM = 20
+ROUNDS = 200
+MOST_IN_CELL = 24
 STRETCHES = (1, 1.25, 1.5, 2, 2.5, 3, 4, 6)
 
 
@@ -48,6 +51,52 @@ def _closed_up(values: list[float], widest_gap: float) -> list[float]:
     return [closed[value] for value in values]
 
 
+def _near(at: Mapping[Node, Point], reach: Point) -> Iterator[tuple[Node, Node]]:
+    """The pairs that are within `reach` on both axes; in a heap of nodes, only some for each."""
+    cells: dict[Point, list[Node]] = {}
+    for node, point in at.items():
+        cell = complex(point.real // reach.real, point.imag // reach.imag)
+        for step in (0, 1, -1, 1j, -1j, 1 + 1j, 1 - 1j, -1 + 1j, -1 - 1j):
+            for other in cells.get(cell + step, [])[-MOST_IN_CELL:]:
+                apart = point - at[other]
+                if abs(apart.real) < reach.real and abs(apart.imag) < reach.imag:
+                    yield other, node
+        cells.setdefault(cell, []).append(node)
+
+
+class Spacing:
+    """The room that two nodes need between them, which is more if an edge joins them."""
+
+    def __init__(
+        self, outlines: Mapping[Node, Outline], pairs: Sequence[tuple[Node, Node]], spread: float
+    ):
+        self.joined, self.spread = {frozenset(pair) for pair in pairs}, spread
+        self.halves = {n: complex(o.box.width, o.box.height) / 2 for n, o in outlines.items()}
+        self.circles = {node for node, outline in outlines.items() if outline.is_circle}
+        self.largest = 2 * Box.around(self.halves.values()).corners[2]
+
+    def shortfall(self, u: Node, v: Node, step: Point) -> float:
+        """By what factor `step` is too short to lie between u and v."""
+        room = (EDGE_ROOM if frozenset((u, v)) in self.joined else NODE_ROOM) * self.spread
+        size = self.halves[u] + self.halves[v] + complex(room, room)
+        if u in self.circles and v in self.circles:
+            return size.real / max(abs(step), 1e-9)
+        return min(size.real / max(abs(step.real), 1e-9), size.imag / max(abs(step.imag), 1e-9))
+
+    def pushed_apart(self, at: Mapping[Node, Point]) -> dict[Node, Point]:
+        found, reach = dict(at), self.largest + EDGE_ROOM * self.spread * (1 + 1j)
+        for _ in track(range(ROUNDS), "spacing the nodes", ROUNDS):
+            before = dict(found)
+            for k, (u, v) in enumerate(_near(before, reach)):
+                step = (found[u] - found[v]) or cmath.rect(1, k)
+                if (factor := self.shortfall(u, v, step)) > 1.02:
+                    push = step * (factor - 1) / 2
+                    found[u], found[v] = found[u] + push, found[v] - push
+            if found == before:
+                break
+        return {node: complex(round(p.real, 1), round(p.imag, 1)) for node, p in found.items()}
+
+
 def scaled(
     at: Mapping[Node, Point],
     outlines: Mapping[Node, Outline],
@@ -55,30 +104,16 @@ def scaled(
     spread: float,
 ) -> dict[Node, Point]:
     """From units to points. A drawing keeps its shape; with long names, its order on each axis."""
-    joined = {frozenset(pair) for pair in pairs}
-    widest = max(outline.box.width for outline in outlines.values())
-    reach = 2 * (widest + EDGE_ROOM) / STEP
-    close = [
-        (u, v, (EDGE_ROOM if frozenset((u, v)) in joined else NODE_ROOM) * spread)
-        for u, v in combinations(at, 2)
-        if abs(at[u] - at[v]) < reach
-    ]
-    extent = {node: complex(o.box.width, o.box.height) / 2 for node, o in outlines.items()}
-    span = Box.around(at.values())
-
-    def shortfall(u: Node, v: Node, room: float, step: Point) -> float:
-        """By what factor `step` is too short to leave `room` between u and v."""
-        size = extent[u] + extent[v] + complex(room, room)
-        if outlines[u].is_circle and outlines[v].is_circle:
-            return size.real / max(abs(step), 1e-9)
-        return min(size.real / max(abs(step.real), 1e-9), size.imag / max(abs(step.imag), 1e-9))
+    spacing, span = Spacing(outlines, pairs, spread), Box.around(at.values())
+    widest = spacing.largest.real
+    close = list(_near(at, 2 * (widest + EDGE_ROOM) / STEP * (1 + 1j)))
 
     def stretched(point: Point, stretch: float) -> Point:
         return complex(point.real * stretch, point.imag)
 
     def scale_for(stretch: float) -> float:
         least = STEP * spread / math.sqrt(stretch) * (1 if stretch == 1 else 0.85)
-        needs = (shortfall(u, v, room, stretched(at[u] - at[v], stretch)) for u, v, room in close)
+        needs = (spacing.shortfall(u, v, stretched(at[u] - at[v], stretch)) for u, v in close)
         # A few nodes that nearly coincide are pushed apart, and don't blow up the whole drawing.
         return max([least, *(need for need in needs if need < 2 * max(least, widest / stretch))])
 
@@ -93,14 +128,4 @@ def scaled(
     xs, ys = [p.real * stretch * scale for p in at.values()], [p.imag * scale for p in at.values()]
     if not compact:
         xs, ys = _closed_up(xs, widest + EDGE_ROOM * spread), _closed_up(ys, STEP * spread)
-    found = dict(zip(at, map(complex, xs, ys), strict=True))
-    for _ in range(200):
-        crowded = False
-        for k, (u, v, room) in enumerate(close):
-            step = (found[u] - found[v]) or cmath.rect(1, k)
-            if (factor := shortfall(u, v, room, step)) > 1.02:
-                push = step * (factor - 1) / 2
-                found[u], found[v], crowded = found[u] + push, found[v] - push, True
-        if not crowded:
-            break
-    return {node: complex(round(p.real, 1), round(p.imag, 1)) for node, p in found.items()}
+    return spacing.pushed_apart(dict(zip(at, map(complex, xs, ys), strict=True)))

@@ -64,7 +64,8 @@ def _untangled(graph: Graph) -> Positions:
         if not fewest:
             break
     # Rows and columns suit a small drawing without crossings; elsewhere they make new ones.
-    return _levelled(best, pairs) if fewest else _aligned(_levelled(best, pairs))
+    level = _levelled(best, pairs)
+    return level if fewest or len(pairs) > FEW_EDGES else _aligned(level)
 
 
 def _neato(

@@ -11,7 +11,9 @@ from indep.figures.layout.nodes import forms, plates_of
 from indep.figures.space import Space
 
 MARGIN = 8  # between an edge and a node that it passes, which leaves room for a band
-MAX_ROUTED = 200  # edges; the rest of a larger drawing keep the way that Graphviz gave them
+# Edges past this many, or longer than two slides, keep the way that Graphviz gave them.
+MAX_ROUTED = 200
+MAX_LENGTH = 1600
 
 
 class Stage:
@@ -81,7 +83,7 @@ class Stage:
     def _route(self, u: Node, v: Node, arched: bool) -> Curve:
         ends = self.outlines[u], self.outlines[v]
         a, b = (end.box.centre for end in ends)
-        if len(self._curves) > MAX_ROUTED:
+        if len(self._curves) > MAX_ROUTED or abs(b - a) > MAX_LENGTH:
             return bent(a, b, 20) if arched else self._spline(u, v) or (a, b)
         if not arched and not any(self._space.hits((a, b), MARGIN, ends)):
             return a, b

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from indep.core import words
 from indep.figures import focus
-from indep.figures.scene import Region, Roll, Scene, Story, listed, mentioning
+from indep.figures.scene import Region, Roll, Scene, Story, listed, mentions
 from indep.figures.stories.separation import asked, posed
 from indep.figures.stories.telling import tell
 from indep.structure.bayes_ball import BayesBall, Move, Reach, bayes_ball
@@ -15,9 +15,9 @@ MOST_MOVES_IF_LARGE = 20
 
 def rolled(run: BayesBall, move: Move, label: str = "") -> Roll:
     roll = Roll(move.source, move.mark, move.target, label)
-    if move.stop:
-        return roll._replace(then="stop")
-    return roll._replace(then="bounce") if run.question.is_given(move.target) else roll
+    if not run.question.is_given(move.target):  # a leaf is reached, though the ball ends there
+        return roll
+    return roll._replace(then="stop" if move.stop else "bounce")
 
 
 def _reach_caption(reach: Reach) -> str:
@@ -38,7 +38,7 @@ def _run(run: BayesBall) -> Story:
     frames: list[Scene] = []
     for k, move in enumerate(moves, 1):
         rule = "\n".join(
-            mentioning(graph, text, [node])
+            mentions(graph, [node])(text)
             for text, node in ((move.rule, move.source), (move.stop, move.target))
             if text
         )

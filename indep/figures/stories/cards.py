@@ -62,8 +62,7 @@ def ball_rules() -> list[Scene]:
             verb = "bounces back" if given else "passes"
             scene = posed(run.question, f"{'Observed' if given else 'Unobserved'}, from a {origin}")
             scene.caption = f"it {verb} to the {' and '.join(ways)}" if ways else "it stops"
-            rolls = (rolled(run, move) for move in run.moves)
-            scene.rolls = [roll if roll.target == "Z" else roll._replace(then="") for roll in rolls]
+            scene.rolls = [rolled(run, move) for move in run.moves]
             if onward & (graph.parents("Z") if origin == "parent" else graph.children("Z")):
                 scene.rolls = [*scene.rolls, Roll("Z", "--", start)]  # the run omits the way home
             scenes.append(scene)

@@ -10,6 +10,7 @@ from indep.figures.marks import Align, Mark, Shape, Stroke, Text
 from indep.figures.scene import Chart, Story
 
 ROW = 14
+GAP = 9
 BAR = 60
 IMAGE = 220
 MAX_PIXELS = 128 * 128
@@ -24,23 +25,32 @@ def rectangle(left: float, top: float, width: float, height: float, *look: str) 
 
 
 def table(
-    heading: str, header: Sequence[str], rows: Sequence[Sequence[str]], keys: int
+    header: Sequence[str], rows: Sequence[Sequence[str]], keys: int, over: str = ""
 ) -> list[Mark]:
-    """A ruled table whose first `keys` columns are words, and whose others are numbers."""
+    """A ruled table: `keys` columns of words, then columns of numbers with one name `over` them."""
+    columns = list(zip(header, *rows, strict=True))
+    widths = list(map(_width, columns))
+    start, numbers = sum(widths[:keys]) + GAP * keys, len(columns) - keys
+    lacking = max(0, _width([over]) + GAP - sum(widths[keys:]) - GAP * numbers)
+    widths[keys:] = [width + lacking / numbers for width in widths[keys:]]
     marks: list[Mark] = []
     left = 0.0
-    for k, column in enumerate(zip(header, *rows, strict=True)):
-        width = _width(column)
+    for k, (column, width) in enumerate(zip(columns, widths, strict=True)):
         align: Align = "left" if k < keys else "right"
         x = left if k < keys else left + width
         for row, cell in enumerate(column):
             look = ("cell", "aside") if row == 0 or k < keys < len(header) else ("cell",)
             marks += [Text(complex(x, ROW * row + 3 * bool(row)), cell, look, align)] * bool(cell)
-        left += width + 9
-    right = left - 9
-    for y in (-ROW / 2 - 1.5, ROW / 2 + 1.5, ROW * (len(rows) + 0.5) + 4):
+        left += width + GAP
+    right = left - GAP
+    top = -ROW / 2 - 1.5
+    if over:
+        marks.append(Text(complex((start + right) / 2, -ROW - 3), over, ("cell", "aside")))
+        marks.append(Stroke((complex(start, top), complex(right + 2, top)), ("rule", "faded")))
+        top -= ROW + 3
+    for y in (top, ROW / 2 + 1.5, ROW * (len(rows) + 0.5) + 4):
         marks.append(Stroke((complex(-2, y), complex(right + 2, y)), ("rule",)))
-    return marks + [Text(complex(right / 2, -ROW - 4), heading, ("cell", "note"))] * bool(heading)
+    return marks
 
 
 def bars(rows: Sequence[tuple[str, float]], footnote: str = "", digits: int = 2) -> list[Mark]:

@@ -8,7 +8,7 @@ from indep.checks.faithfulness import Faithfulness
 from indep.checks.implication import Implication
 from indep.core.graph import Graph
 from indep.figures import lettering
-from indep.figures.scene import Chart, Scene, Story, listed, mentioning, stated
+from indep.figures.scene import Chart, Scene, Story, listed, stated
 from indep.figures.stories import charts
 from indep.figures.stories.numbers import assigned, distribution_bars
 from indep.figures.stories.separation import claim_scene, verdict_scene
@@ -121,10 +121,10 @@ def _implication(result: Implication) -> Story:
             for k, step in enumerate(steps, 1)
         ]
         cut = f"the last {MOST_LINES} steps" if len(rows) > MOST_LINES else ""
-        marks = charts.table("", ("", "claim", "reason"), rows[-MOST_LINES:], 3)
+        marks = charts.table(("", "claim", "reason"), rows[-MOST_LINES:], 3)
         return Story([Chart(marks, f"{claim} follows", cut)])
     if result.counterexample is None:
-        note = mentioning(_UNLABELLED, result.note, ())
+        note = lettering.plain(result.note)
         return Story([Chart([], f"{claim} {'follows' if result.holds else 'is undecided'}", note)])
     title = f"{claim} does not follow"
     if result.graph is None or any(node not in result.graph for node in result.claim.variables):

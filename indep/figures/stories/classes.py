@@ -31,6 +31,9 @@ def _equivalence(result: Equivalence) -> Story:
     names = [name[0].upper() + name[1:] for name in result.labels]
     if result.claim is None:
         scenes = [Scene(a, names[0]), Scene(b, names[1])]
+        for scene, other in zip(scenes, (b, a), strict=True):
+            shared = {*other.edges, *(e[::-1] for e in other.edges if e[1] != "->")}
+            scene.edge_looks = {e: ("turned",) for e in scene.graph.edges if e not in shared}
         title = "Equivalent: they imply the same independences"
     else:
         scenes = [verdict_scene(verdict) for verdict in result.verdicts]

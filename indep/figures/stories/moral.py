@@ -5,7 +5,7 @@ from itertools import islice
 
 from indep.core import words
 from indep.figures import focus
-from indep.figures.scene import Scene, Story, label, listed, mentioning, stated
+from indep.figures.scene import Scene, Story, label, listed, mentions, stated
 from indep.figures.stories.separation import asked, posed, verdict_scene
 from indep.figures.stories.telling import tell
 from indep.structure.moral import Moralization
@@ -18,7 +18,7 @@ def _marriages(result: Moralization) -> str:
     graph = result.graph
     lines = [
         f"{label(graph, m.u)} and {label(graph, m.v)} "
-        + mentioning(graph, m.why, m.children + m.colliders)
+        + mentions(graph, m.children + m.colliders)(m.why)
         for m in result.added[:MOST_TOLD]
     ]
     if rest := len(result.added) - len(lines):

@@ -6,7 +6,7 @@ from itertools import islice, product
 from indep.core import words
 from indep.core.graph import Graph, Node
 from indep.figures import lettering
-from indep.figures.marks import Mark
+from indep.figures.marks import Mark, Text, bounds
 from indep.figures.scene import Chart, Inset, Scene, Story, label, listed, note
 from indep.figures.stories import charts
 from indep.figures.stories.separation import path, posed, show_trails
@@ -50,7 +50,9 @@ def _table(graph: Graph, factor: Factor) -> Inset:
         )
     ]
     header = [label(graph, parent) for parent in parents] + list(map(lettering.plain, states))
-    return _fixed(charts.table(heading, header, rows, len(parents)))
+    table = charts.table(header, rows, len(parents), label(graph, node) if parents else "")
+    box = bounds(table)
+    return _fixed([*table, Text(complex(box.centre.real, box.top - 9), heading, ("cell", "note"))])
 
 
 @tell.register
@@ -63,7 +65,7 @@ def _network(network: BayesNet) -> Story:
         return story
     largest_first = sorted(network.factors.items(), key=lambda item: -item[1].values.size)
     scene.notes = [(node, _table(graph, factor)) for node, factor in largest_first]
-    story.spread = 1.6
+    story.spread = 1.85
     return story
 
 

@@ -107,6 +107,23 @@ def sides(question: Question) -> list[Region]:
     ]
 
 
+def _where_blocked(blocking: Blocking, scene: Scene) -> str:
+    graph, nodes, count = blocking.question.graph, scene.blockers, len(blocking.trails)
+    if not blocking.complete:
+        return f"every trail is blocked, at such nodes as {listed(graph, nodes)}"
+    if blocking.every_trail and count == 1:
+        return f"the only trail is blocked at {listed(graph, nodes, 8)}"
+    if len(nodes) > 8:
+        where = f"one of {listed(graph, nodes, 7)}"
+    else:
+        where = " or ".join(listed(graph, part, 8) for part in (nodes[:-1], nodes[-1:]) if part)
+    if blocking.every_trail:
+        return f"each of the {count} trails is blocked at {where}"
+    colliders = [j.node for j in blocking.blockers if j.kind == "collider"]
+    below = ", or at a collider below" * bool(scene.graph.children(colliders))
+    return f"every trail is blocked at {where}{below}"
+
+
 def _blocked_scene(blocking: Blocking, title: str) -> Scene:
     question, graph = blocking.question, blocking.question.graph
     scene, count = posed(question, title), len(blocking.trails)
@@ -117,21 +134,7 @@ def _blocked_scene(blocking: Blocking, title: str) -> Scene:
         scene.caption = f"every path between the two sides meets {listed(graph, question.given)}"
     else:
         show_trails(scene, blocking.trails, blocking.blockers)
-        where = listed(graph, scene.blockers, 8)
-        subject = {1: "the only trail is", 2: "both trails are"}.get(
-            count, f"all {count} trails are"
-        )
-        where = "one of " * (min(count, len(scene.blockers)) > 1) + where
-        scene.caption = f"{subject} blocked at {where}"
-        if not blocking.complete:
-            scene.caption = (
-                f"every trail is blocked, at such nodes as {listed(graph, scene.blockers)}"
-            )
-        elif not blocking.every_trail:
-            colliders = [j.node for j in blocking.blockers if j.kind == "collider"]
-            below = ", or at a collider below" * bool(scene.graph.children(colliders))
-            scene.caption = f"every trail is blocked at {where}{below}"
-        scene.caption += member_note(question)
+        scene.caption = _where_blocked(blocking, scene) + member_note(question)
     if not count:
         scene.caption = "no trail joins them"
     return scene
