@@ -1,7 +1,7 @@
 """What other tools' attributes mean to us, in their objects and in their files alike."""
 
 import re
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from math import isfinite
 from typing import Any
 
@@ -17,13 +17,18 @@ MARK_OF_HEADS = {
 LATENT_KEYS = ("latent", "unobserved", "hidden", "observed")
 DOT_EDGE_ATTRIBUTES = ("dir", "arrowhead", "arrowtail", "style")
 
+_MISSING = ("None", "nan", "NaN", "NA", "<NA>")
 _LABEL_ESCAPES = {"n": "\n", "l": "\n", "r": "\n", "\\": "\\"}
 
 
 def is_latent(data: Mapping[str, Any]) -> bool:
     """By `latent`, `unobserved` or `hidden`, or by DoWhy's `observed="no"`."""
-    said = ((key, data[key]) for key in LATENT_KEYS if data.get(key) is not None)
-    return any(is_set(flag) != (key == "observed") for key, flag in said)
+    return any(is_set(data[key]) != (key == "observed") for key in _said(data, LATENT_KEYS))
+
+
+def _said(data: Mapping[str, Any], keys: Iterable[str]) -> list[str]:
+    """igraph, R and pandas give every node each attribute, as missing where it was never set."""
+    return [key for key in keys if key in data and str(data[key]) not in _MISSING]
 
 
 def describe(found: Declarations, node: Hashable, data: Mapping[str, Any]) -> None:
@@ -31,7 +36,7 @@ def describe(found: Declarations, node: Hashable, data: Mapping[str, Any]) -> No
     found.nodes[node] = None
     if is_latent(data):
         found.latent.append(node)
-    said = {flag: "" for flag in FLAGS if data.get(flag) and is_set(data[flag])}
+    said = {flag: "" for flag in _said(data, FLAGS) if data[flag] and is_set(data[flag])}
     said |= {key: data[key] for key in ("label", "pos") if isinstance(data.get(key), str)}
     if said.get("label") in ("", node):
         del said["label"]

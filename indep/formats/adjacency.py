@@ -32,7 +32,8 @@ def looks_like(rows: list[Row], *, surely: bool) -> bool:
         return False
     if width == len(rows) > 2 and {row.cells[0] for row in body} == set(header.cells[-len(body) :]):
         return True
-    square = len(rows) - width in (0, 1) and not _weight(body[-1].cell(width - 1))
+    diagonal = (row.cell(k) for k, row in enumerate(rows[-width:]))
+    square = len(rows) - width in (0, 1) and not any(_weight(cell) > 0 for cell in diagonal)
     if surely:
         return width == len(body) > 2 and {_weight(cell) for row in body for cell in row.cells} <= {
             0,

@@ -9,8 +9,9 @@ from operator import getitem
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from indep.core import words
-from indep.core.conventions import position
+from indep.core.progress import track
 from indep.errors import IndepError, UnknownNameError
+from indep.formats import properties
 from indep.formats.blocks import FLAT, QUOTED, family, names, without_comments
 from indep.formats.faults import Lines, fault, shown
 from indep.formats.network import Network, States, Table, child_slowest, expect, floats, refusal
@@ -30,8 +31,6 @@ _PROPERTY = re.compile(
     rf'{QUOTED}|\{{{FLAT}\}}|\([^()]*+\)|\bproperty\b((?:[^;\n"]++|{QUOTED})*+);?'
 )
 _STATEMENT = re.compile(rf'(?:[^;"]++|{QUOTED})++')
-_POSITION = re.compile(r'[\s"]*+position\s*+=\s*+\(\s*+([-+.\deE]++)\s*+,\s*+([-+.\deE]++)\s*+\)')
-_LABEL = re.compile(rf"\s*+label\s*+=\s*+({QUOTED})")
 _IS_BARE = re.compile(
     r"(?!(?:network|variable|probability|property|table|default)\Z)[\w.-]+"
 ).fullmatch
@@ -39,9 +38,9 @@ _IS_BARE = re.compile(
 
 def parse(text: str) -> Network:
     if "//" in text or "/*" in text:
-        text = without_comments(text, r"//.*+|/\*[\s\S]*?(?:\*/|\Z)")
+        text = without_comments(text, r"(?<!:)//.*+|/\*[\s\S]*?(?:\*/|\Z)")  # not http://
     network, lines = Network(), Lines(text)
-    for block in _BLOCK.finditer(text):
+    for block in track(_BLOCK.finditer(text), "blocks"):
         keyword, head, body, stray = block.groups()
         if stray:
             cause = f"expected a whole network, variable or probability block, found {shown(stray)}"
@@ -53,17 +52,6 @@ def parse(text: str) -> Network:
     return network
 
 
-def drawing(properties: Iterable[str]) -> dict[str, str]:
-    """A variable's position and label, from properties as XMLBIF has them too."""
-    found = {}
-    for text in properties:
-        if position := _POSITION.match(text):
-            found["pos"] = f"{position[1]},{position[2]}"
-        elif label := _LABEL.match(text):
-            found["label"] = words.unquote(label[1])
-    return found
-
-
 def _without_properties(body: str) -> tuple[str, list[str]]:
     if "property" not in body:
         return body, []
@@ -72,23 +60,23 @@ def _without_properties(body: str) -> tuple[str, list[str]]:
 
 
 def _variable(network: Network, head: str, body: str, line: int) -> None:
-    if len(named := names(head)) != 1:
+    if len(named := names(head, 1)) != 1:
         raise fault(line, f"expected the name of a variable, found {shown(head)}")
-    body, properties = _without_properties(body)
+    body, said = _without_properties(body)
     if not (declared := _TYPE.search(body)):
         raise fault(line, f"{words.name(named[0])} needs its states: type discrete [2] {{a, b}};")
     states = names(declared[2], count := int(declared[1]))
     if len(states) != count:
         cause = f"is said to have {words.count(count, 'state')} but lists {len(states):,}"
         raise fault(line, f"{words.name(named[0])} {cause}")
-    network.declare(named[0], line, states, **drawing(properties))
+    network.declare(named[0], line, states, properties.attributes(said))
 
 
 def _probability(network: Network, head: str, body: str, line: int) -> None:
-    if not (scope := family(head)):
+    if not (scope := family(head, network.states)):
         raise fault(line, f"expected ( child | parents ), found {shown(head)}")
-    body, properties = _without_properties(body)
-    if properties and any(text.split()[:1] == ["function"] for text in properties):
+    body, said = _without_properties(body)
+    if said and any(text.split()[:1] == ["function"] for text in said):
         # Nothing in the file says whether the row of a cause already includes the leak.
         numbers = refusal("its rows are the parameters of a function such as noisy-MAX")
     else:
@@ -175,13 +163,10 @@ def compose(model: "BayesNet") -> str:
             f"variable {_spelled([node])} {{",
             f"  type discrete [ {len(states)} ] {{ {_spelled(states)} }};",
         ]
-        said = model.graph.attributes.get(node, {})
-        if place := position(said):
-            lines.append(f"  property position = ({place[0]}, {place[1]});")
-        if "label" in said:
-            lines.append(f"  property label = {words.quote(said['label'])};")
+        said = properties.texts(model.graph.attributes.get(node, {}))
+        lines += [f"  property {text};" for text in said]
         lines.append("}")
-    for node in model.graph.nodes:
+    for node in track(model.graph.nodes, "tables", len(model.states)):
         factor = model.factors[node]
         *parents, _ = factor.states
         given = f" | {_spelled(parents)}" if parents else ""

@@ -4,6 +4,7 @@ Every pattern is possessive, so that a damaged file is scanned in linear time to
 """
 
 import re
+from collections.abc import Container
 
 from indep.core import words
 
@@ -29,13 +30,19 @@ def names(text: str, count: int | None = None) -> list[str]:
     return found
 
 
-def family(head: str) -> list[str]:
-    """The names in `( child | parents )`, with the child last. Empty if `head` is not that."""
+def family(head: str, declared: Container[str] = ()) -> list[str]:
+    """The names in `( child | parents )`, with the child last. Empty if `head` is not that.
+
+    Without quotes, only a `declared` name can hold a space.
+    """
     head = head.strip()
     if not (head.startswith("(") and head.endswith(")")):
         return []
-    if '"' in head or "|" not in head:
+    before, bar, after = head[1:-1].partition("|")
+    listed = [*map(str.strip, after.split(",") if bar else ()), before.strip()]
+    if all(map(declared.__contains__, listed)):
+        return listed
+    if '"' in head or not bar:
         found = names(head[1:-1])
         return found[1:] + found[:1]
-    before, _, after = head[1:-1].partition("|")
     return names(after) + child if len(child := names(before)) == 1 else []

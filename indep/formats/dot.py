@@ -4,9 +4,10 @@ import os
 import re
 import tempfile
 import threading
+from collections import Counter
 from typing import Any
 
-from indep.core.arrows import FLAGS, MAX_EDGES, MAX_NESTING, Declarations
+from indep.core.arrows import FLAGS, MAX_NESTING, Declarations
 from indep.core.conventions import (
     DOT_EDGE_ATTRIBUTES,
     LATENT_KEYS,
@@ -17,11 +18,15 @@ from indep.core.conventions import (
     upward,
 )
 from indep.core.graph import Graph
+from indep.core.progress import track
 from indep.errors import IndepError, ParseError, TooLargeError
 from indep.formats.faults import check_printable, fault, shown
 
+MAX_EDGES = 4_000_000  # fewer than in arrow text, as Graphviz keeps a copy of each
+
 _NODE_ATTRIBUTES = ("label", "pos", *LATENT_KEYS, *FLAGS)
-_KEPT = {*_NODE_ATTRIBUTES, *DOT_EDGE_ATTRIBUTES, "key"}
+_EDGE_ATTRIBUTES = (*DOT_EDGE_ATTRIBUTES, "mark")
+_KEPT = {*_NODE_ATTRIBUTES, *_EDGE_ATTRIBUTES, "key"}
 _GUARD = "\ue000"  # before a name that Graphviz would take for one of its own: "" or "%1"
 _TOKEN = re.compile(
     r"(?P<space>[\s\ufeff\u200b]++|(?://|#).*+|/\*[\s\S]*?\*/)"
@@ -37,13 +42,14 @@ def parse(text: str) -> Declarations:
     found, directed = Declarations(), graph.is_directed()
     # `dict(item.attr)` would leave out what an item inherits.
     keys = [key for key in _NODE_ATTRIBUTES if key in graph.node_attr]
-    for node in graph.nodes_iter():
+    for node in track(graph.nodes_iter(), "nodes", len(graph)):
         describe_dot(
             found, _plain(node), {key: _plain(node.attr[key]) for key in keys if node.attr[key]}
         )
-    keys = [key for key in DOT_EDGE_ATTRIBUTES if key in graph.edge_attr]
-    for edge in graph.edges_iter():
-        if mark := dot_mark({key: _plain(edge.attr[key]) for key in keys}, directed):
+    keys = [key for key in _EDGE_ATTRIBUTES if key in graph.edge_attr]
+    for edge in track(graph.edges_iter(), "edges"):
+        said = {key: _plain(edge.attr[key]) for key in keys}
+        if mark := said.get("mark") or dot_mark(said, directed):
             found.edges.append((_plain(edge[0]), mark, _plain(edge[1])))
     return found
 
@@ -59,8 +65,8 @@ def _screened(text: str) -> str:
     follows the first graph.
     """
     pieces: list[str] = []
-    last, offset, braces = "", 0, _Braces()
-    while token := _TOKEN.match(text, offset):
+    last, offset, size = "", 0, _Size()
+    for token in track(iter(lambda: _TOKEN.match(text, offset), None), "tokens"):  # noqa: B023
         start, offset, piece = token.start(), token.end(), ""
         if token["other"] or (token["backward"] and last != "="):
             raise ParseError.at(text, start, _stray(token[0]))
@@ -68,7 +74,7 @@ def _screened(text: str) -> str:
             if token[0][0] == "<":
                 offset = _html_end(text, start)
             last = piece = _respelled(text[start:offset], token, last)
-            if cause := braces.count(token):
+            if cause := size.count(token):
                 raise ParseError.at(text, start, cause)
         pieces += piece, " ", "\n" * (text.count("\n", start, offset) - piece.count("\n"))
     return "".join(pieces)
@@ -78,7 +84,8 @@ def _respelled(piece: str, token: re.Match[str], last: str) -> str:
     if token["is_key"] is not None and piece.strip('"') not in _KEPT:
         return "ignored"  # each new key costs memory for every node, and `charset` would mislead
     if piece[0] == "<" and last == "=":
-        piece = _string(html_text(piece).replace("\\", "\\\\"))
+        text = piece if piece == "<->" else html_text(piece)  # pydot leaves a `mark` unquoted
+        piece = _string(text.replace("\\", "\\\\"))
     elif piece[0] == "'":  # DiagrammeR
         piece = _string(piece[1:-1].replace("\\", "\\\\"))
     elif token["name"] and not piece.isidentifier():
@@ -88,36 +95,56 @@ def _respelled(piece: str, token: re.Match[str], last: str) -> str:
     return piece
 
 
-class _Braces:
-    """Follows the braces, to stop at what is too deep or, as in `{a b} -> {c d}`, too large."""
+class _Size:
+    """Follows the tokens, to stop at what is too deep or, as in `{a b} -> {c d}`, too large.
+
+    An end of an edge is a list of nodes with commas, or a subgraph. A subgraph that is named
+    again still has its earlier nodes.
+    """
 
     def __init__(self) -> None:
         self.names = self.edges = 0
-        self.open: list[tuple[int, int]] = []  # for each group: `names` and `joined` at its start
-        self.size = 0  # of the group that has just closed
-        self.joined = 0  # of the group whose edges lead to what comes next
-        self.done = False
+        self.left = self.right = 0  # the nodes at the two ends of the edge in hand
+        self.open: list[tuple[int, int, str]] = []  # `names` and `left` at a brace, and its title
+        self.subgraphs: Counter[str] = Counter()
+        self.title, self.last, self.in_list, self.done = "", "", False, False
 
     def count(self, token: re.Match[str]) -> str | None:
         """Take in a token, and say what is wrong with it, if anything."""
-        if self.done and token[0] != ";":
+        piece, last, self.last = token[0], self.last, token[0]
+        if self.done and piece != ";":
             return "expected nothing after the graph's closing brace"
-        size, self.size = self.size, 0
-        if token["mark"]:
-            self.joined = size
-        elif token[0] == "{":
-            self.open.append((self.names, self.joined))
-            self.joined = 0
-        elif token[0] == "}" and self.open:
-            names, joined = self.open.pop()
-            self.size, self.done = self.names - names, not self.open
-            self.edges += self.size * joined
-        elif not token["sign"]:
-            self.names += 1
+        if self.in_list or piece == "[":
+            self.in_list = piece != "]"
+        elif piece == "}":
+            self._close()
+        elif last.lower() == "subgraph" and piece != "{":
+            self.title = piece.strip('"')
+        elif piece not in ("->", "--", ",", ":", "+") and last not in (":", "+"):
+            self._end(piece, last)
         if self.edges > MAX_EDGES:
             raise TooLargeError(f"the text declares more than {MAX_EDGES:,} edges")
         too_deep = len(self.open) > MAX_NESTING
         return f"braces are nested more than {MAX_NESTING} deep" if too_deep else None
+
+    def _end(self, piece: str, last: str) -> None:
+        if not (last == "," or last.lower() == "subgraph" or self.title):
+            self.left, self.right = self.right * (last in ("->", "--")), 0
+        if piece == "{":
+            self.open.append((self.names, self.left, self.title))
+            self.title = ""
+        elif piece != ";" and piece.lower() != "subgraph":
+            self.names += 1
+            self.right += 1
+            self.edges += self.left
+
+    def _close(self) -> None:
+        if self.open:
+            names, self.left, title = self.open.pop()
+            self.right = self.names - names + self.subgraphs[title]
+            self.subgraphs[title] = self.right if title else 0
+            self.edges += self.left * self.right
+            self.done = not self.open
 
 
 def _stray(piece: str) -> str:

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from indep.core import words
 from indep.core.conventions import upward
+from indep.core.progress import track
 from indep.formats.blocks import FLAT, QUOTED, family, names, without_comments
 from indep.formats.faults import Lines, fault, shown
 from indep.formats.network import Network, Numbers, Table, as_listed, refusal
@@ -27,7 +28,7 @@ def parse(text: str) -> Network:
     text = without_comments(text, "%.*+")
     network, lines = Network(), Lines(text)
     braces = ""
-    for match in _STATEMENT.finditer(text):
+    for match in track(_STATEMENT.finditer(text), "blocks"):
         line = lines.at(match.start("start"))
         if match["kind"]:
             _node(network, match["name"], _fields(match["fields"]), line)
@@ -66,13 +67,11 @@ def _node(network: Network, node: str, fields: dict[str, str], line: int) -> Non
             "boolean": ["false", "true"],
         }.get(fields.get("subtype", "")) or [str(k) for k in range(len(states))]
     label = fields.get("label", "")
-    network.declare(
-        node,
-        line,
-        states,
-        label=words.unquote(label) if label.startswith('"') else label,
-        pos=upward(_items(fields.get("position", ""))),
-    )
+    said = {
+        "label": words.unquote(label) if label.startswith('"') else label,
+        "pos": upward(_items(fields.get("position", ""))),
+    }
+    network.declare(node, line, states, {key: text for key, text in said.items() if text})
 
 
 def _numbers(fields: dict[str, str]) -> Numbers:

@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 from xml.parsers import expat
 
 from indep.core.arrows import MAX_NESTING
+from indep.core.progress import track
 from indep.errors import IndepError
 from indep.formats.faults import fault
 
@@ -39,7 +40,7 @@ def tree(content: bytes | str) -> Element:
     builder = ElementTree.TreeBuilder(element_factory=Element)
     parser = expat.ParserCreate("utf-8" if isinstance(content, str) else None)
     data = content.encode(errors="replace") if isinstance(content, str) else content
-    depth = 0
+    data, depth = _BAD_START.sub(b"", data), 0
 
     def start(tag: str, attributes: dict[str, str]) -> None:
         nonlocal depth
@@ -62,7 +63,9 @@ def tree(content: bytes | str) -> Element:
     parser.CharacterDataHandler = builder.data
     parser.EntityDeclHandler = parser.SkippedEntityHandler = entity
     try:
-        parser.Parse(_BAD_START.sub(b"", data), True)
+        for offset in track(starts := range(0, len(data), 2**20), "MiB", len(starts)):
+            parser.Parse(data[offset : offset + 2**20], False)
+        parser.Parse(b"", True)
     except expat.ExpatError as error:
         raise fault(error.lineno, f"bad XML: {expat.ErrorString(error.code)}") from None
     except IndepError:

@@ -9,7 +9,7 @@ from indep.formats.network import Network, Table, refusal
 
 _PART = re.compile(
     r"""(?:\s++|#.*+|\[1\] (?=")|["'])*+"""
-    r"(?:\[(?P<node>[^][|:\n]++)(?:\|(?P<parents>[^][|]++))?\]|(?P<stray>.++)|\Z)"
+    r"(?:\[(?P<node>(?!\(['\"])[^][|:\n]++)(?:\|(?P<parents>[^][|]++))?\]|(?P<stray>.++)|\Z)"
 )
 
 

@@ -33,16 +33,16 @@ class Network:
         self.tables: list[Table] = []
         self.special: dict[str, str] = {}  # nodes that are no discrete chance nodes: their kinds
 
-    def declare(self, node: str, line: int, states: States, **attributes: str | None) -> None:
+    def declare(
+        self, node: str, line: int, states: States, attributes: dict[str, str] | None = None
+    ) -> None:
         if node in self.states:
             raise fault(line, f"{words.name(node)} is declared twice")
         self.states[node], self.lines[node] = states, line
-        if not attributes:
-            return
-        if attributes.get("label") == node:
+        if attributes and attributes.get("label") == node:
             del attributes["label"]
-        if said := {key: text for key, text in attributes.items() if text}:
-            self.attributes[node] = said
+        if attributes:
+            self.attributes[node] = attributes
 
     def check(self) -> None:
         """Tables name declared variables, and in a directed network none has two."""
@@ -64,11 +64,27 @@ class Network:
         scopes = [table.scope for table in self.tables]
         if self.directed:
             found.edges = [(u, "->", scope[-1]) for scope in scopes for u in scope[:-1]]
+            self._refuse_cut()
         elif sum(comb(len(scope), 2) for scope in scopes) > arrows.MAX_EDGES:
             raise TooLargeError(f"the tables make more than {arrows.MAX_EDGES:,} edges")
         else:
             found.edges = [(u, "--", v) for scope in scopes for u, v in combinations(scope, 2)]
         return found
+
+    def _refuse_cut(self) -> None:
+        """Parents are listed only with the tables, so a file without its end would lose edges.
+
+        Yet a root may lack its table, and a published network has a spare variable at its end. So
+        a cut is told by the table of the last variable, or by several that no table mentions.
+        """
+        settled = {table.scope[-1] for table in self.tables}
+        settled.update(node for node, kind in self.special.items() if kind == "decision")
+        if missing := [node for node in self.states if node not in settled]:
+            spare = set(missing).difference(*(table.scope for table in self.tables))
+            ends_early = missing[-1] == next(reversed(self.states)) and len(missing) > len(spare)
+            if ends_early or len(spare) > 1:
+                cause = f"no table gives the parents of {words.names(missing, 4)}"
+                raise fault(self.lines[missing[0]], f"{cause}; is the file cut short?")
 
 
 def refusal(cause: str) -> Numbers:
@@ -111,5 +127,6 @@ def expect(numbers: Sequence[T], count: int, noun: str = "number") -> Sequence[T
     return numbers
 
 
-# aGrUM lets the first parent change fastest, in formats whose specifications say the last.
-AGRUM_ORDER = refusal("aGrUM orders this format's rows against its rules (save it as BIF there)")
+# aGrUM lets the first parent change fastest, in formats whose specifications say the last. It reads
+# them that way too, so a table that only passed through it is still right, and nothing tells which.
+AGRUM_ORDER = refusal("aGrUM orders this format's rows against its rules")

@@ -1,19 +1,36 @@
 """From a file, or its content, to a graph or a model."""
 
+import gc
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 from indep.core import files
 from indep.core.arrows import Declarations
 from indep.core.graph import Graph
-from indep.errors import IndepError
+from indep.errors import IndepError, TooLargeError
 from indep.formats import recognize
 from indep.formats.faults import fault, naming
 from indep.formats.network import Network
 
 if TYPE_CHECKING:
     from indep.numeric import BayesNet, MarkovNet
+
+MAX_BYTES = 40 * 2**20  # the densest text takes 90 times its size in memory
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """Parsing keeps all that it builds, so searches for garbage would only double its time."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
 
 
 def read(path: files.FilePath) -> Graph:
@@ -30,6 +47,7 @@ def read_model(path: files.FilePath) -> "BayesNet | MarkovNet":
     return parse_model(_content(path), os.fspath(path))
 
 
+@_uncollected()
 def parse_graph(text: str | bytes, source_name: str) -> Graph:
     """`read`, for content that is at hand. Errors call it `source_name`.
 
@@ -41,6 +59,7 @@ def parse_graph(text: str | bytes, source_name: str) -> Graph:
         return Graph(found.declarations() if isinstance(found, Network) else found)
 
 
+@_uncollected()
 def parse_model(text: str | bytes, source_name: str) -> "BayesNet | MarkovNet":
     """`read_model`, for content that is at hand. Errors call it `source_name`.
 
@@ -61,10 +80,12 @@ def parse_model(text: str | bytes, source_name: str) -> "BayesNet | MarkovNet":
 def _content(path: files.FilePath) -> bytes:
     if not isinstance(path, str | os.PathLike):
         raise IndepError(f"expected the path of a file, not a {type(path).__name__}")
-    return files.read_bytes(path)
+    return files.read_bytes(path, MAX_BYTES)
 
 
 def _parse(content: str | bytes, name: str) -> Declarations | Network:
+    if len(content) > MAX_BYTES:
+        raise TooLargeError(f"{name} holds more than the limit of {MAX_BYTES // 2**20} MiB")
     start = content[:4096]
     if recognize.is_xml(start if isinstance(start, bytes) else start.encode(errors="replace")):
         with naming(name):

@@ -7,15 +7,13 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
-from typing import Any
 
 from indep.core.arrows import Declarations
-from indep.core.cells import guarded, unguarded
-from indep.core.graph import Graph
+from indep.core.cells import unguarded
 from indep.errors import IndepError
 from indep.formats import adjacency, edge_list
 from indep.formats.edge_list import Row
-from indep.formats.faults import check_printable, fault
+from indep.formats.faults import fault
 
 
 def parse(text: str) -> Declarations:
@@ -68,30 +66,3 @@ def _rows(text: str, delimiter: str) -> Iterator[Row]:
                 yield Row(reader.line_num, [unguarded(cell) for cell in cells])
     except csv.Error as error:
         raise fault(reader.line_num, f"bad CSV: {error}") from None
-
-
-def compose(graph: Graph, *, delimiter: str = ",") -> str:
-    """An edge list. The column `mark` is left out where every row is an arrow."""
-    names = {node: _cell(str(node)) for node in graph.nodes}
-    joined = {node for u, _, v in graph.edges for node in (u, v)}
-    twins = {name for alike in edge_list.lookalikes(map(str, graph.nodes)) for name in alike}
-    rows = [
-        [names[node], "", "latent" if node in graph.latent else "node"]
-        for node in graph.nodes
-        if node in graph.latent or node not in joined or str(node) in twins
-    ]
-    rows += [[names[u], names[v], edge_list.WORDS[mark]] for u, mark, v in graph.edges]
-    width = 2 if all(row[2] == "directed" for row in rows) else 3
-    text = io.StringIO()
-    hashed = any(name.startswith("#") for name in names.values())
-    quoting: Any = csv.QUOTE_ALL if hashed else csv.QUOTE_MINIMAL  # or a row would be a comment
-    writer = csv.writer(text, delimiter=delimiter, lineterminator="\n", quoting=quoting)
-    writer.writerows(row[:width] for row in [["from", "to", "mark"], *rows])
-    return text.getvalue()
-
-
-def _cell(name: str) -> str:
-    check_printable([name], "CSV")
-    if not name or name != name.strip() or "\n#" in name:
-        raise IndepError(f"the name {name[:40]!r} would not read back from CSV")
-    return guarded(name)

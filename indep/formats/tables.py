@@ -5,6 +5,7 @@ from math import inf, prod
 import numpy as np
 
 from indep.core import words
+from indep.core.progress import track
 from indep.errors import IndepError, TooLargeError
 from indep.formats.faults import fault
 from indep.formats.network import Network, Table, expect
@@ -54,7 +55,7 @@ def _factors(network: Network, tables: list[Table], states: States) -> list[Fact
             f"{MAX_CELLS:,} numbers, or {MAX_AXES} variables to a table"
         )
     numbers, start, factors = np.empty(sum(sizes)), 0, []
-    for table, shape, size in zip(tables, shapes, sizes, strict=True):
+    for table, shape, size in track(zip(tables, shapes, sizes, strict=True), "tables", len(sizes)):
         own: States = {node: states[node] for node in table.scope}
         values = numbers[start : start + size]
         try:

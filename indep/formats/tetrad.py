@@ -9,6 +9,7 @@ from indep.formats.faults import fault, shown
 _MARKS = {"-->": "->", "<--": "<-", "---": "--", "<->": "<->"}
 _HEADING = re.compile(r"(?i)graph (nodes|edges):|graph .*:|(?:ambiguous|underline|dotted) .*")
 _MARK = re.compile(r"\s([-<o]-[->o])\s")
+_REMARKS = re.compile(r"\s(?:\[|(?:dd|nl|pd|pl)\b)")  # bootstrap counts, and properties
 
 
 def parse(text: str) -> Declarations:
@@ -47,7 +48,7 @@ def _edge(found: Declarations, content: str, line: int) -> tuple[str, str, str]:
     if mark not in _MARKS:
         raise fault(line, f"{mark} is an edge of a PAG, and PAGs are not supported")
     if v not in found.nodes:
-        v = v.split()[0]  # properties such as `dd nl`, or bootstrap counts, may follow
+        v = _REMARKS.split(v, maxsplit=1)[0].strip()
     for node in u, v:
         if node not in found.nodes:
             raise fault(line, UnknownNameError.among(node, found.nodes))

@@ -1,16 +1,20 @@
 """The format of the UAI inference competitions. Variables and states are numbered from 0.
 
-Names have no place in it, so ours follow the last table as comments, which solvers never reach.
+Names and labels have no place in it, so ours follow the last table as comments, which solvers never
+reach.
 """
 
 import re
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Mapping
 from itertools import accumulate
 from math import prod
 from typing import TYPE_CHECKING, Any
 
+from indep.core.progress import track
 from indep.core.words import quote
+from indep.formats import properties
 from indep.formats.blocks import names
 from indep.formats.faults import Lines, fault, shown
 from indep.formats.network import AGRUM_ORDER, Network, Table, as_listed
@@ -21,7 +25,9 @@ if TYPE_CHECKING:
 MAX_UNLISTED_STATES = 1_000_000
 
 _NAMES = re.compile(r"#\s++name\sand\sstates\sof\s(\d{1,9}):(.*)")
+_PROPERTY = re.compile(r"(?m)^# property of (\d{1,9}):(.*)")
 _AGRUM_SCOPE = re.compile(r"\d   # ")
+_AGRUM_MARKOV = re.compile(r"(?m)^\d++ # nbr Factors")
 
 
 class _Words:
@@ -60,19 +66,22 @@ def parse(text: str) -> Network:
     sizes = [words.integer("a number of states") for _ in range(words.integer("a count"))]
     if sum(sizes) > len(words.words) + MAX_UNLISTED_STATES:
         raise fault(words.line, "the variables have far more states than the file has numbers")
-    named = _names(text, sizes)
+    named, said = _names(text, sizes), defaultdict(list)
+    for number, content in _PROPERTY.findall(text):
+        said[int(number)].append(content)
     for k, size in enumerate(sizes):
         node, *states = named.get(k) or [str(k), *map(str, range(size))]
-        network.declare(node, words.line, states)
+        network.declare(node, words.line, states, properties.attributes(said[k]))
     nodes = list(network.states)
     scopes = [_scope(words, len(nodes), network.directed) for _ in range(words.integer("a count"))]
-    by_agrum = network.directed and len(_AGRUM_SCOPE.findall(text)) == len(scopes)
-    for scope in scopes:
+    commented = network.directed and len(_AGRUM_SCOPE.findall(text)) == len(scopes)
+    by_agrum = commented or bool(_AGRUM_MARKOV.search(text))
+    for scope in track(scopes, "tables", len(scopes)):
         count, line = words.integer("the size of a table"), words.line
         if len(scope) > 64 or count != prod(sizes[k] for k in scope):
             raise fault(line, f"{count:,} numbers don't fit the variables {shown(str(scope))}")
         numbers = as_listed(" ".join(words.take(count, f"{count:,} numbers")))
-        unsure = by_agrum and len(scope) > 2
+        unsure = by_agrum and len(scope) > 1 + network.directed  # a child's place is right
         network.tables.append(
             Table([nodes[k] for k in scope], line, AGRUM_ORDER if unsure else numbers)
         )
@@ -112,10 +121,12 @@ def compose(model: "BayesNet | MarkovNet") -> str:
         [len(factors)],
     ]
     lines += [[len(factor.states), *map(number.get, factor.states)] for factor in factors]
-    for factor in factors:
+    for factor in track(factors, "tables", len(factors)):
         lines += [[], [factor.values.size], factor.values.ravel().tolist()]
     for node, k in number.items():
         texts = [str(node), *map(str, model.states[node])]
         if texts != [str(k), *map(str, range(len(texts) - 1))]:
             lines.append([f"# name and states of {k}:", *map(quote, texts)])
+        said = properties.texts(model.graph.attributes.get(node, {}))
+        lines += [[f"# property of {k}:", text] for text in said]
     return "".join(" ".join(map(str, line)) + "\n" for line in lines)

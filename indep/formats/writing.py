@@ -4,13 +4,18 @@ import os
 from collections import Counter
 from collections.abc import Hashable, Iterable
 from importlib import import_module
-from typing import Any
+from math import prod
+from typing import TYPE_CHECKING, Any
 
 from indep.core import files, words
 from indep.core.graph import Graph
-from indep.errors import IndepError
+from indep.errors import IndepError, TooLargeError
 from indep.formats.faults import naming
+from indep.formats.reading import MAX_BYTES
 from indep.formats.recognize import extension
+
+if TYPE_CHECKING:
+    from indep.numeric import Factor
 
 # For each extension, the module that writes it and the options of its `compose`.
 GRAPH_WRITERS: dict[str, tuple[str, dict[str, Any]]] = {
@@ -20,8 +25,8 @@ GRAPH_WRITERS: dict[str, tuple[str, dict[str, Any]]] = {
     ".dot": ("dot", {}),
     ".gv": ("dot", {}),
     ".graphml": ("graphml", {}),
-    ".csv": ("spreadsheet", {}),
-    ".tsv": ("spreadsheet", {"delimiter": "\t"}),
+    ".csv": ("edge_list", {}),
+    ".tsv": ("edge_list", {"delimiter": "\t"}),
 }
 MODEL_WRITERS: dict[str, tuple[str, dict[str, Any]]] = {".bif": ("bif", {}), ".uai": ("uai", {})}
 
@@ -40,6 +45,7 @@ def write(thing: Any, path: files.FilePath) -> None:
         return
     with naming(f"can't write {path}"):
         text = compose(thing, extension(os.fspath(path)))
+        _check_size(len(text.encode(errors="replace")))
     files.write_file(path, text)
 
 
@@ -82,6 +88,23 @@ def _check_model(thing: Any, suffix: str) -> None:
     _check_distinct(thing.graph.nodes, "nodes")
     for node, states in thing.states.items():
         _check_distinct(states, f"states of {words.name(node)}")
+    factors = thing.factors.values() if isinstance(thing, BayesNet) else thing.factors
+    _check_size(sum(_bytes(factor, labelled=suffix == ".bif") for factor in factors))
+
+
+def _bytes(factor: "Factor", labelled: bool) -> float:
+    """About how much text a table makes: its numbers and, in BIF, the labels of its rows."""
+    parents = list(factor.states.values())[:-1] if labelled else []
+    label = sum(2 + len("".join(map(str, states))) / len(states) for states in parents)
+    return 21 * factor.values.size + label * prod(map(len, parents))
+
+
+def _check_size(size: float) -> None:
+    if size > MAX_BYTES:
+        raise TooLargeError(
+            f"the file would hold about {size / 2**20:,.0f} MiB, and could not be read back; "
+            f"the limit is {MAX_BYTES // 2**20} MiB"
+        )
 
 
 def _check_distinct(names: Iterable[Hashable], noun: str) -> None:

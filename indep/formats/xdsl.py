@@ -29,7 +29,7 @@ def parse(root: Element) -> Network:
     for element in root.one("nodes").all("*"):
         node = element.need("id")
         states = [state.need("id") for state in element.all("state")]
-        network.declare(node, element.line, states, **_drawing(drawn.get(node)))
+        network.declare(node, element.line, states, _drawing(drawn.get(node)))
         parents = element.findtext("parents", "").split()
         if element.tag not in ("cpt", "deterministic", "noisymax"):
             network.special[node] = element.tag
@@ -41,7 +41,7 @@ def parse(root: Element) -> Network:
 def _drawing(node: Element | None) -> dict[str, str]:
     if node is None:
         return {}
-    found = {"label": node.findtext("name", "").strip()}
+    found = {"label": label} if (label := node.findtext("name", "").strip()) else {}
     try:
         left, top, right, bottom = floats(node.findtext("position", ""))
     except ValueError:

@@ -1,6 +1,6 @@
 """XMLBIF. In version 0.3 the child changes fastest in a table; in 0.2 it changes slowest."""
 
-from indep.formats import bif
+from indep.formats import properties
 from indep.formats.markup import Element
 from indep.formats.network import Network, Table, as_listed, child_slowest, refusal
 
@@ -10,7 +10,8 @@ def parse(root: Element) -> Network:
     for variable in body.all("variable"):
         node = _text(variable, "name")
         states = variable.texts("outcome") or variable.texts("value")
-        network.declare(node, variable.line, states, **bif.drawing(variable.texts("property")))
+        said = properties.attributes(variable.texts("property"))
+        network.declare(node, variable.line, states, said)
         kind = variable.get("TYPE") or variable.get("type") or "".join(variable.texts("type"))
         if kind.lower() in ("decision", "utility", "continuous"):
             network.special[node] = kind.lower()

@@ -103,6 +103,27 @@ READ = [
     ("csv", ";a;b\na;;0,5\nb;;", "a -> b"),
     ("csv", ",cause,effect\ncause,0,1\neffect,0,0", "cause -> effect"),
     ("csv", "cause,effect,z\n0,1,0\n0,0,1\n0,0,0", "cause -> effect -> z"),
+    ("csv", "from,to,directed\na,b,FALSE\nb,a,FALSE\nc,b,TRUE", "a -- b <- c"),
+    ("csv", "from,to,weight,mark\na,b,0,->", "a -> b"),
+    ("csv", '"from" "to"\n"1" "a" "b"\n"2" "b" "c"', "a -> b -> c"),
+    ("csv", "1,2\n1,3\n2,0", "3 <- 1 -> 2 -> 0"),
+    ("csv", "from,to,mark\nNA,,node\na,NA,->", "a -> NA"),
+    ("dot", "digraph { a [hidden=NaN]; b [observed=NA] }", "a; b"),
+    ("dot", "digraph { a, b -> c, d }", "{a b} -> {c d}"),
+    ("txt", tetrad("a;b;b c", "a --> b c dd nl"), 'a -> "b c"; b'),
+    ("gml", "graph [ node [id 1] node [id 2] edge [ source 2 target 1 directed 1 ] ]", "2 -> 1"),
+    (
+        "gml",
+        'Creator "igraph 1" graph [ node [ id 0 name "a" label "Age" latent NaN w -Inf ]'
+        'node [ id 1 name "u" label "Age" latent 1e+00 ] ]',
+        "a; u [latent]",
+    ),
+    (
+        "graphml",
+        '<graphml><key id="latent"/><graph><node id="a"><data key="latent">NaN</data></node>'
+        "</graph></graphml>",
+        "a",
+    ),
 ]  # fmt: skip
 
 REFUSED = [
@@ -138,6 +159,13 @@ REFUSED = [
     ("csv", "from,to\na,moss\nMoss,b", "line 3: 'moss' and 'Moss' look like one node"),
     ("csv", "from,to,edge\na,b,-->\nb,c,o->", "line 3: 'o->' is not one of the marks"),
     ("csv", 'from,to\na,"b', "bad CSV"),
+    ("csv", "from,to,weight\na,b,1\na,c,0.0", "line 3: with weight 0.0, this may be an edge or"),
+    ("csv", "from,to,value\na,b,FALSE", "line 2: with value FALSE"),
+    ("csv", "from,to\na,b\nb,NA", "line 3: NA looks like a missing value"),
+    ("csv", 'child,parent\nb,a\nc,"a, b"', "line 3: 'a, b' looks like several nodes"),
+    ("csv", "from,to\n1,2.0\n2,3.0", "'2.0' and '2' look like one node"),
+    ("csv", "from,to,type\na,b,<=>", "'<=>' is not one of the marks"),
+    ("txt", "[('a', 'b'), ('b', 'c')]", r"expected \[node\]"),
     ("csv", "a,b\n0,-1\n1,0", "line 2: the two cells of a, b differ"),
     ("csv", ",a,b\na,1,0.3\nb,0.3,1", "line 2: a has an edge to itself"),
     ("csv", ",a,b\na,0,?\nb,0,0", r"line 2: '\?' is not a number"),
@@ -187,9 +215,5 @@ def test_a_chain_that_graphviz_would_cut_short_is_refused():
 @pytest.mark.parametrize("write", [nx.write_gml, nx.write_graphml, nx.nx_pydot.write_dot])
 @pytest.mark.parametrize("text", ["u [latent]; u -> a -> b; a <-> b; z", "a -- b; höhe"])
 def test_files_that_networkx_writes(write, text, tmp_path):
-    theirs = Graph(text).to_networkx()
-    if write is nx.nx_pydot.write_dot:
-        for *_, data in theirs.edges(data=True):
-            data.update({"dir": "both"} if data.get("mark") == "<->" else {})
-    write(theirs, tmp_path / "theirs")
+    write(Graph(text).to_networkx(), tmp_path / "theirs")
     assert indep.read(tmp_path / "theirs") == Graph(text)

@@ -20,6 +20,7 @@ ROW = "(dry, mid) 0.8, 0.2;"
         BIF.replace(ROW, "table " + CHILD_SLOWEST.replace("0.9", "0.5") + ";"),
         BIF.replace(ROW, '("dry" "mid") 8e-1 .2; property note = "a; b";'),
         BIF.replace(ROW, f"property unfinished = 1\n{ROW}"),
+        BIF.replace("garden {", "garden { property source = http://example.org/garden ;"),
         BIF.replace(", ", ",").replace("\n", ""),
         BIF.replace("probability", "PROBABILITY").replace("}\n", "};\n"),
     ],
@@ -33,6 +34,24 @@ def test_bare_states_in_bif(state):
     model = parse_model(BIF.replace("dry", state), "x.bif")
     assert model.states["soil"] == (state, "wet")
     assert (model.factors["moss"].values == MODEL.factors["moss"].values).all()
+
+
+def test_bare_names_with_spaces_in_bif():
+    model = parse_model(BIF.replace("soil", "top soil").replace("moss", "tree moss"), "x.bif")
+    assert model.graph == Graph('"top soil" -> "tree moss" <- light')
+    assert (model.factors["tree moss"].values == MODEL.factors["moss"].values).all()
+
+
+@pytest.mark.parametrize(("text", "block"), [(BIF, "probability"), (HUGIN, "potential")])
+def test_a_file_that_is_cut_between_tables_is_refused(text, block):
+    for end in text.index(block), text.index(block, text.index(block) + 1):
+        with pytest.raises(IndepError, match=r"parents of .*light, moss; is the file cut short"):
+            parse_graph(text[:end], "file")
+
+
+def test_roots_in_hugin_may_have_no_potential():
+    text = HUGIN[: HUGIN.index("potential")] + "potential (moss | soil light) {}"
+    assert parse_graph(text, "file") == MODEL.graph
 
 
 def test_default_row_and_names_that_are_not_ascii(tmp_path):
@@ -183,6 +202,13 @@ def test_markov_network_in_uai():
     assert model.graph == Graph("0 -- 1; 2")
     assert model.factors[0].values.tolist() == [[1, 2], [3, 4], [5, 6]]
     assert model.partition_function() == pytest.approx(21 * 7 * 2)
+
+
+def test_agrums_potentials_are_refused_as_their_order_is_not_in_the_file():
+    text = "MARKOV\n2 # nbr Nodes\n2 3\n1 # nbr Factors\n2 1 0\n6 # {0, 1}\n1 2 3 4 5 6"
+    assert parse_graph(text, "x.uai") == Graph("0 -- 1")
+    with pytest.raises(IndepError, match="aGrUM orders"):
+        parse_model(text, "x.uai")
 
 
 @pytest.mark.parametrize("suffix", ["bif", "bifxml", "net"])

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 import indep
 from indep import Graph, IndepError, TooLargeError
-from indep.core import files
 from indep.formats import parse_graph, parse_model
+from indep.formats.reading import MAX_BYTES
 from tests.formats.samples import BIF, GRAPH, GRAPHS, MODEL, MODELS, XDSL, XMLBIF
 
 SAMPLES = MODELS | GRAPHS
@@ -122,18 +122,35 @@ def test_deep_nesting_is_refused(start, opening):
         parse_graph(start + opening * 100_000, "deep")
 
 
-@pytest.mark.parametrize("wrapper", ["dag", "digraph"])
-def test_groups_that_multiply_past_the_limit_are_refused(wrapper):
-    left, right = (" ".join(f"{side}{k}" for k in range(4000)) for side in "ab")
-    with pytest.raises(TooLargeError, match="10,000,000 edges"):
-        parse_graph(f"{wrapper} {{ {{{left}}} -> {{{right}}} }}", "dense")
+@pytest.mark.parametrize(
+    "text",
+    [
+        "dag { {A} -> {B} }",
+        "digraph { {A} -> {B} }",
+        "digraph { A -> B }",
+        "digraph { x -> A:n -> subgraph {B} }",
+        'digraph { subgraph s {A} subgraph t {B} subgraph "s" {} -> subgraph t {} }',
+    ],
+)
+def test_groups_that_multiply_past_the_limit_are_refused(text):
+    left, right = (", ".join(f"{side}{k}" for k in range(4000)) for side in "ab")
+    with pytest.raises(TooLargeError, match=r"(10|4),000,000 edges"):
+        parse_graph(text.replace("A", left).replace("B", right), "dense")
+
+
+def test_large_groups_that_are_not_joined_are_read():
+    left, right = (", ".join(f"{side}{k}" for k in range(4000)) for side in "ab")
+    text = f"digraph {{ subgraph s {{ {left} }} {right} x -> subgraph s {{}} {{ {right} }} -> y }}"
+    assert len(parse_graph(text, "wide").edges) == 8000
 
 
 def test_a_gzip_that_expands_past_the_limit_is_refused(tmp_path):
     path = tmp_path / "bomb.bif.gz"
-    path.write_bytes(gzip.compress(b" " * 2**20) * (files.MAX_BYTES // 2**20 + 1))
-    with pytest.raises(TooLargeError, match="256 MiB"):
+    path.write_bytes(gzip.compress(b" " * 2**20) * (MAX_BYTES // 2**20 + 1))
+    with pytest.raises(TooLargeError, match="40 MiB"):
         indep.read(path)
+    with pytest.raises(TooLargeError, match="40 MiB"):
+        parse_graph(b" " * (MAX_BYTES + 1), "standard input")
 
 
 def test_a_graph_is_read_without_heavy_libraries(tmp_path):

@@ -76,39 +76,34 @@ def test_models_read_back(model):
         assert parse_model(compose(thing, suffix).encode(), "file") == thing
 
 
-@pytest.mark.parametrize("suffix", [".dagitty", ".txt", ".dot", ".graphml", ".dot.gz"])
+@pytest.mark.parametrize("suffix", [".dagitty", ".txt", ".dot", ".graphml", ".dot.gz", ".csv"])
 def test_labels_positions_and_roles_read_back(suffix, tmp_path):
     graph = Graph(r'0 [exposure, pos="-1.5,2", label="<a> & \"b\" \N"]; 1 [latent]; 0 -> 1')
     indep.write(graph, tmp_path / f"file{suffix}")
     back = indep.read(tmp_path / f"file{suffix}")
-    assert (back, back.nodes, back.attributes) == (graph, graph.nodes, graph.attributes)
+    assert (back, back.attributes) == (graph, graph.attributes)
+    assert back.nodes == graph.nodes or suffix == ".csv"  # whose rows are edges
 
 
-def test_bif_keeps_positions_labels_and_commas_in_states(tmp_path):
-    said = {"depth": {"pos": "1,-2.5", "label": 'the "depth"; in m'}}
+def test_each_row_of_a_drawn_graph_is_still_an_edge():
+    assert compose('a [pos="1,2"]; a -> b', ".csv").splitlines() == [
+        "from,to,mark,from_pos,to_pos",
+        'a,b,directed,"1,2",',
+    ]
+
+
+@pytest.mark.parametrize("name", ["depth.bif", "depth.uai"])
+def test_models_keep_positions_labels_roles_and_commas_in_states(name, tmp_path):
+    said = {"depth": {"pos": "1,-2.5", "label": 'the "depth"; // in m', "outcome": ""}}
     depth = Factor({"depth": ["(0, 5]", "(5, 9]"]}, [0.25, 0.75])
-    indep.write(BayesNet.from_factors([depth], attributes=said), tmp_path / "depth.bif")
-    back = indep.read_model(tmp_path / "depth.bif")
+    indep.write(BayesNet.from_factors([depth], attributes=said), tmp_path / name)
+    back = indep.read_model(tmp_path / name)
     assert (back.factors["depth"], back.graph.attributes) == (depth, said)
 
 
 def test_uai_has_no_comments_where_the_names_are_its_numbers():
     model = MarkovNet([Factor({0: 2, 1: 2}, [[1, 2], [3, 4]])])
-    assert compose(model, ".uai").split() == [
-        "MARKOV",
-        "2",
-        "2",
-        "2",
-        "1",
-        "2",
-        "0",
-        "1",
-        "4",
-        "1.0",
-        "2.0",
-        "3.0",
-        "4.0",
-    ]
+    assert compose(model, ".uai") == "MARKOV\n2\n2 2\n1\n2 0 1\n\n4\n1.0 2.0 3.0 4.0\n"
 
 
 @pytest.mark.parametrize("suffix", GRAPH_WRITERS)
@@ -157,6 +152,7 @@ def test_no_cell_is_a_formula():
         (MODEL, "x.dot", "holds no numbers; write the model's .graph"),
         (MODEL.to_markov_net(), "x.bif", "BIF holds only Bayesian networks"),
         (BayesNet.from_factors(MODEL.factors.values(), latent="soil"), "x.uai", "soil as latent"),
+        (MarkovNet([Factor({0: 2000, 1: 2000}, np.ones((2000, 2000)))]), "x.uai", "read back"),
         (MarkovNet([Factor({"a": [1, "1"]}, [1, 2])]), "x.uai", "two states of a"),
     ],
 )
