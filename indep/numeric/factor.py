@@ -1,6 +1,6 @@
 """`Factor`: a table of non-negative numbers over named variables with named states."""
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from html import escape
 from itertools import islice, product
 from math import inf, prod
@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from indep.core import words
-from indep.core.claim import resolve
 from indep.core.graph import Node, Nodes
 from indep.errors import IndepError
+from indep.numeric.tally import tally_frame, tally_rows
 from indep.numeric.variables import (
     Array,
     Evidence,
@@ -110,52 +110,12 @@ class Factor:
         >>> Factor.from_rows(["A", "B"], [(0, 0, 3), (1, 1, 1)]).values.tolist()
         [[0.75, 0.0], [0.0, 0.25]]
         """
-        names: list[Node] = [variables] if isinstance(variables, str) else list(variables)
-        if hasattr(rows, "columns"):
-            raise IndepError("for a DataFrame there is Factor.from_frame")
-        table = [_row(row, names) for row in rows]
-        if len(set(names)) < len(names):
-            raise IndepError(f"a variable is named twice among {words.names(names, 12)}")
-        if not table or not names:
-            raise IndepError("a joint table needs at least one variable and one row")
-        weighted = weights is None and len(table[0]) == len(names) + 1
-        for number, row in enumerate(table, 1):
-            if len(row) != len(names) + weighted:
-                raise IndepError(f"row {number} has {len(row)} values, not {len(names) + weighted}")
-        columns = list(zip(*table, strict=True))
-        if weights is None:
-            weights = columns.pop() if weighted else np.ones(len(table))
-        mass = numbers(weights, "weights")
-        if mass.shape != (len(table),):
-            raise IndepError(f"there are {len(table):,} rows, and each needs one weight")
-        for bad in np.flatnonzero(~((mass >= 0) & (mass < inf)))[:1]:
-            fault = "is missing" if np.isnan(mass[bad]) else "must be finite and not negative"
-            raise IndepError(f"the weight of row {bad + 1:,} {fault}")
-        if not isinstance(variables, Mapping):
-            variables = dict(zip(names, map(_sorted_states, columns), strict=True))
-        states = checked_states(variables)
-        shape = tuple(map(len, states.values()))
-        refuse_large(shape, "the joint distribution")
-        values = np.zeros(shape)
-        np.add.at(values, tuple(map(_indices, [states] * len(names), names, columns)), mass)
-        return cls(states, values).normalize()
+        return cls(*tally_rows(variables, rows, weights)).normalize()
 
     @classmethod
     def from_frame(cls, frame: "pd.DataFrame", weights: Node | None = None) -> "Factor":
         """`from_rows` for a pandas DataFrame, in which the column `weights` weighs the rows."""
-        weighing = [] if weights is None else resolve([weights], list(frame), "column")
-        columns = [(name, column) for name, column in frame.items() if name not in weighing]
-        for name, column in columns:
-            if column.isna().any():
-                raise IndepError(f"the column {words.name(name)} has a missing value")
-            if column.dtype.kind == "f" and (column % 1).any():
-                raise IndepError(
-                    f"the column {words.name(name)} holds fractions, not states; "
-                    "if they are the probabilities of the rows, name it as the weights"
-                )
-        rows = zip(*(column.tolist() for _, column in columns), strict=True)
-        mass = frame[weighing[0]].tolist() if weighing else None
-        return cls.from_rows([name for name, _ in columns], rows, mass)
+        return cls(*tally_frame(frame, weights)).normalize()
 
     @property
     def variables(self) -> tuple[Node, ...]:
@@ -316,32 +276,3 @@ def decimal(value: float) -> str:
     if 0 < abs(value) < 0.001 or abs(value) >= 1e6:
         return f"{value:.3e}"
     return f"{value:.12g}" if 0.99995 <= value < 1 - 1e-12 else f"{value:.4f}"
-
-
-def _row(row: Any, names: list[Node]) -> tuple[Any, ...]:
-    if isinstance(row, Mapping):
-        if row.keys() != set(names):
-            raise IndepError(f"the row {row!r} must have just the keys {words.names(names, 12)}")
-        row = [row[name] for name in names]
-    cells = tuple(row) if isinstance(row, Iterable) and not isinstance(row, str) else (row,)
-    if not all(isinstance(cell, Hashable) for cell in cells):
-        raise IndepError(f"the row {row!r} holds a state that is not hashable")
-    return cells
-
-
-def _sorted_states(column: Sequence[State]) -> list[State]:
-    distinct: list[Any] = list(dict.fromkeys(column))
-    if any(state is None or state != state for state in distinct):
-        raise IndepError("a row has a missing value")
-    distinct = [state.item() if isinstance(state, np.generic) else state for state in distinct]
-    try:
-        return sorted(distinct)
-    except TypeError:
-        return distinct
-
-
-def _indices(states: States, variable: Node, column: Sequence[State]) -> list[int]:
-    index = {
-        state: observed(states, {variable: state})[variable] for state in dict.fromkeys(column)
-    }
-    return [index[state] for state in column]

@@ -11,6 +11,7 @@ from indep.core import words
 from indep.core.claim import resolve
 from indep.core.graph import Graph, GraphLike, Node
 from indep.errors import IndepError, TooLargeError
+from indep.kernel import TAIL, Wiring
 from indep.numeric.sampling import labels, refuse_bytes
 from indep.numeric.variables import Array, generator, numbers, whole_number
 
@@ -221,8 +222,13 @@ def _standardized(matrix: Array) -> Array:
 
 
 def _joined(names: tuple[Node, ...], adjacent: ArrayLike) -> Graph:
-    pairs = np.argwhere(np.triu(np.asarray(adjacent), 1)).tolist()
-    return Graph([(names[i], "--", names[j]) for i, j in pairs], nodes=names)
+    """Straight from the kernel's ports, as a dense matrix gives millions of edges."""
+    bare = Graph(nodes=names)
+    ports = np.array([2 * k + TAIL for k in range(len(names))], object)  # each int made only once
+    ends = ports[np.argwhere(np.triu(np.asarray(adjacent), 1))].ravel().tolist()
+    return (
+        bare.rewired(Wiring(names, bare.wiring.number, ends), frozenset({"--"})) if ends else bare
+    )
 
 
 def _per_variable(given: PerVariable, graph: Graph, default: float, what: str) -> Array:

@@ -116,7 +116,8 @@ def explain_query(model: "Network | Factor", x: Nodes, *, given: Evidence = None
         trail = check_graph(graph, claim).witness if graph and asked else None
         kind, reason = _named(claim, trail) if graph else ("observed", "")
         seen[variable] = state = model.states[variable][index]
-        steps.append(Step(variable, state, kind, reason, model.query(asked, given=seen), trail))
+        posterior = steps[-1].posterior if kind == "irrelevant" else model.query(asked, given=seen)
+        steps.append(Step(variable, state, kind, reason, posterior, trail))
     return Reasoning(graph, tuple(asked), tuple(steps))
 
 

@@ -69,7 +69,7 @@ def draw_rows(steps: list[Table], n: int, random: np.random.Generator) -> dict[i
 
 def draw(weights: Array, random: np.random.Generator) -> Codes:
     """One state for each row of weights."""
-    return _count_below(_thresholds(weights), slice(None), random.random(len(weights)))
+    return _count_below(_thresholds(weights), np.arange(len(weights)), random.random(len(weights)))
 
 
 def _thresholds(weights: Array) -> Array:
@@ -80,11 +80,16 @@ def _thresholds(weights: Array) -> Array:
     return np.asarray(running[:-1] / np.where(total > 0, total, 1))
 
 
-def _count_below(thresholds: Array, case: Codes | slice, uniform: Array) -> Codes:
-    states = np.zeros(len(uniform), np.min_scalar_type(-len(thresholds) - 2))
-    for threshold in thresholds:
-        states += threshold[case] <= uniform
-    return states
+def _count_below(thresholds: Array, case: Codes, uniform: Array) -> Codes:
+    """How many of its case's thresholds each number has reached, by bisection."""
+    count, cases = thresholds.shape
+    flat, case = thresholds.ravel(), case.astype(np.intp)
+    states = np.zeros(len(uniform), np.intp)
+    while count:
+        half = (count + 1) // 2
+        states += half * (flat.take((states + (half - 1)) * cases + case) <= uniform)
+        count //= 2
+    return states.astype(np.min_scalar_type(-len(thresholds) - 2))
 
 
 def _draw_by_slot(thresholds: Array, case: Codes, random: np.random.Generator) -> Codes:
@@ -104,7 +109,7 @@ def _draw_by_slot(thresholds: Array, case: Codes, random: np.random.Generator) -
     drawn = lookup.take(case * SLOTS + slot)
     split = np.flatnonzero(drawn < 0)
     position = np.minimum(slot[split] + random.random(len(split)), np.nextafter(SLOTS, 0))
-    drawn[split] = (scaled[case[split]] <= position[:, None]).sum(axis=1)
+    drawn[split] = _count_below(scaled.T, case[split], position)
     return drawn
 
 

@@ -100,3 +100,13 @@ def test_denoising_a_large_image():
     assert (denoise(noisy) != image).mean() < 0.01
     with pytest.raises(IndepError, match="-1 and"):
         denoise([[0, 1]])
+
+
+@pytest.mark.parametrize("size", [2, 3, 6, 7, 100_000])
+@pytest.mark.parametrize("n", [100, 20_000])
+def test_any_number_of_states(size, n):
+    for state in {0, 1, size // 2, size - 2, size - 1}:
+        values = np.zeros(size)
+        values[[state, size - 1 - state]] = 1
+        drawn = set(Factor({"a": size}, values).sample(n)["a"])
+        assert drawn == {state, size - 1 - state}
