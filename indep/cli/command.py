@@ -105,3 +105,7 @@ TOLERANCE = argument(
     help="the largest dependence that counts as none (default: 1e-9)",
 )
 LATEX = switch("--latex", "print LaTeX")
+TABLE = (
+    switch("--rows", "the distribution is the rows of a data file, all equally likely"),
+    argument("--weights", metavar="COLUMN", help="the same, with this column as their weights"),
+)

@@ -59,6 +59,17 @@ def load_model(word: str) -> Any:
         raise _missing(word, error) from None
 
 
+def load_distribution(word: str, args: Namespace) -> Any:
+    """A model or, with the arguments `TABLE`, the joint table in a data file."""
+    if not (args.rows or args.weights):
+        return load_model(word)
+    from indep.data.names import find_column
+
+    frame = indep.read_data(word)
+    weights = find_column(args.weights, list(frame)) if args.weights else None
+    return indep.Factor.from_frame(frame, weights)
+
+
 def _missing(word: str, error: UnknownNameError) -> IndepError:
     hint = "it is a folder" if os.path.isdir(word) else str(error).rpartition("; ")[2]
     like_path = os.sep in word or "." in word
@@ -101,7 +112,8 @@ def _parsed(word: str, is_file: bool) -> list[Claim]:
 def load_source(word: str, args: Namespace) -> tuple[Any, dict[str, float]]:
     """A graph or, with `--numbers`, a model; and the options for checking it."""
     options = {} if args.tolerance is None else {"tolerance": args.tolerance}
-    return (load_model if args.numbers else load_graph)(word), options
+    numbers = args.numbers or args.rows or args.weights
+    return load_distribution(word, args) if numbers else load_graph(word), options
 
 
 def limited(listing: L, args: Namespace) -> L:

@@ -103,3 +103,12 @@ def test_status_and_json(cli, line, status):
 def test_bad_input(cli, line, cause):
     run = cli(*line.split())
     assert run.status == 2 and cause in run.err
+
+
+def test_check_and_markov_take_a_table_of_rows(cli, tmp_path):
+    path = tmp_path / "xor.csv"
+    path.write_text("X,Y,Z,n\n0,0,0,1\n0,1,1,1\n1,0,1,1\n1,1,0,3\n")
+    assert cli("check", path, "X _|_ Y", "--rows").status == 0
+    assert cli("check", path, "X _|_ Y", "--weights", "n").status == 1
+    assert cli("markov", "X -> Z <- Y", path, "--rows").status == 0
+    assert cli("markov", "X -> Z <- Y", path, "--weights", "n").status == 1

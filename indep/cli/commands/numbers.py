@@ -5,8 +5,18 @@ from collections.abc import Collection
 from typing import Any
 
 import indep
-from indep.cli.command import GRAPH, SEED, TOLERANCE, Output, argument, command, node_option, switch
-from indep.cli.inputs import load_graph, load_model, nodes
+from indep.cli.command import (
+    GRAPH,
+    SEED,
+    TABLE,
+    TOLERANCE,
+    Output,
+    argument,
+    command,
+    node_option,
+    switch,
+)
+from indep.cli.inputs import load_distribution, load_graph, nodes
 from indep.core import files, words
 from indep.core.cells import guarded
 from indep.core.graph import Graph, Node
@@ -20,10 +30,6 @@ X = argument("x", nargs="+", metavar="X", help="a variable, or several")
 EVIDENCE = argument(
     "--given", nargs="*", action="extend", default=[], metavar="NAME=STATE", help="the evidence"
 )
-TABLE = (
-    switch("--rows", "MODEL is a data file whose rows are the distribution, all equally likely"),
-    argument("--weights", metavar="COLUMN", help="the same, with this column as their weights"),
-)
 GRAPH_AND_MODEL = (
     GRAPH,
     argument("model", nargs="?", metavar="MODEL", help="the distribution (default: GRAPH's own)"),
@@ -33,13 +39,7 @@ GRAPH_AND_MODEL = (
 
 
 def _model(args: Namespace) -> Any:
-    if args.model is None or not (args.rows or args.weights):
-        return load_model(args.graph if args.model is None else args.model)
-    from indep.data.dataset import find_column
-
-    frame = indep.read_data(args.model)
-    weights = find_column(args.weights, list(frame)) if args.weights else None
-    return indep.Factor.from_frame(frame, weights)
+    return load_distribution(args.graph if args.model is None else args.model, args)
 
 
 def _graph_and_model(args: Namespace) -> tuple[Graph, Any]:

@@ -10,6 +10,7 @@ from indep.cli.command import (
     GRAPH,
     LIMIT,
     SEED,
+    TABLE,
     TOLERANCE,
     Output,
     X,
@@ -42,6 +43,7 @@ def _question(args: Namespace) -> tuple[Graph, list[Node], list[Node]]:
     *CLAIMS,
     switch("--repair", "for a claim that fails, say what to add to or drop from its given nodes"),
     switch("--numbers", "ask the numbers of the model in GRAPH, not just its graph"),
+    *TABLE,
     TOLERANCE,
     example='indep check student "D _|_ S | L" -o why.svg',
 )
@@ -50,7 +52,7 @@ def check(args: Namespace) -> object:
 
     Exits with 1 if any claim fails, so a file of claims can be checked in CI.
     """
-    if args.repair and args.numbers:
+    if args.repair and (args.numbers or args.rows or args.weights):
         raise IndepError("--repair works on the graph, so it can't be used with --numbers")
     source, options = load_source(args.graph, args)
     report = indep.check(source, load_claims(args), **options)

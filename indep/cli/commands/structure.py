@@ -8,6 +8,7 @@ from indep.cli.command import (
     GRAPH,
     LATEX,
     LIMIT,
+    TABLE,
     TOLERANCE,
     Output,
     argument,
@@ -56,6 +57,7 @@ def independences(args: Namespace) -> object:
     argument("other", metavar="SOURCE", help="a second graph, or with --numbers a model"),
     argument("--property", default="global", choices=PROPERTIES, help="(default: global)"),
     switch("--numbers", "ask the numbers of the model in SOURCE, not just its graph"),
+    *TABLE,
     TOLERANCE,
     example='indep markov "A -> B -> C" "A -> B <- C"',
 )
