@@ -3,15 +3,19 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 from indep.core.claim import Claim, ClaimLike, as_claim
 from indep.core.graph import Node
+from indep.core.progress import track
 from indep.core.results import Listing
-from indep.errors import IndepError
+from indep.errors import IndepError, TooLargeError
 from indep.logic.elementary import Elementary
 from indep.logic.premises import Premises, match_names, read_claims
 from indep.logic.triples import Triple, members, singletons
+
+MAX_COUNTED = 5_000_000  # statements about sets, which only listing them can count
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -50,7 +54,12 @@ class Closure(Listing[Claim]):
         return self.generate()
 
     def __len__(self) -> int:
-        return sum(1 for _ in self._with_sets()) if self.sets else len(self.known)
+        if not self.sets:
+            return len(self.known)
+        count = sum(1 for _ in track(islice(self._with_sets(), MAX_COUNTED + 1), "statements"))
+        if count > MAX_COUNTED:
+            raise TooLargeError(f"there are over {MAX_COUNTED:,} statements; iterate over them")
+        return count
 
     @cached_property
     def _bits(self) -> dict[Node, int]:

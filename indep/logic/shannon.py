@@ -61,13 +61,14 @@ def forced(known: list[Triple], size: int) -> list[Triple]:
     zeros = _columns(known, size).T.tocsr()
     zeros.resize((len(known), 2**size + len(others)))
     caps: Any = hstack([-_columns(others, size).T, eye_array(len(others))])
+    bounds: Any = [(None, None)] * 2**size + [(0, 1)] * len(others)
     reached = linprog(
         [0] * 2**size + [-1] * len(others),
         A_ub=caps,
         b_ub=[0] * len(others),
         A_eq=zeros,
         b_eq=[0] * len(known),
-        bounds=[(None, None)] * 2**size + [(0, 1)] * len(others),
+        bounds=bounds,
     ).x
     if reached is None:
         return []

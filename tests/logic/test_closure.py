@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.logic import chain, closed_sets, every_claim
 from indep import Claim, IndepError, TooLargeError, closure, independences
 from tests import oracles
 from tests.logic.checker import slow_closure, statement
+from tests.logic.problems import chain, closed_sets, every_claim
 from tests.strategies import graphs
 
 FOUR = every_claim("abcd", sets=True)

@@ -8,12 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import indep
-from benchmarks.logic import chain, every_claim, random_problems
 from indep import Claim, Graph, IndepError, TooLargeError, implies, independences
 from indep.core.claim import parse_claims
 from indep.logic import prover
 from tests import oracles
 from tests.logic import checker
+from tests.logic.problems import chain, every_claim, random_problems
 from tests.strategies import AWKWARD, graphs, questions
 
 FOUR = every_claim("abcd", sets=True)

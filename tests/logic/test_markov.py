@@ -1,9 +1,9 @@
 import pytest
 from hypothesis import given, settings
 
-from benchmarks.logic import chain
 from indep import Claim, Graph, TooLargeError, check_markov, independences
 from tests.logic.checker import check_verdict
+from tests.logic.problems import chain
 from tests.strategies import graphs
 
 PATH = Graph("A -- B -- C -- D")
