@@ -7,6 +7,7 @@ from typing import Any
 from indep.core import words
 from indep.core.claim import Claim
 from indep.core.graph import Graph, GraphLike, Node, as_graph
+from indep.core.progress import track
 from indep.core.results import Verdict
 from indep.errors import IndepError
 from indep.structure.imaps import basis
@@ -87,7 +88,7 @@ def perfect_undirected(g: GraphLike) -> Equivalence:
 def _difference(a: Graph, b: Graph) -> Claim | None:
     if has_hidden(a) or has_hidden(b):
         for holder, other in ((a, b), (b, a)):
-            for claim in basis(holder)[0]:
+            for claim in track(basis(holder)[0], "claims"):
                 if (trail := check_graph(other, claim).witness) is not None:
                     u, v = trail.nodes[0], trail.nodes[-1]
                     return _separating(a, b, u, v) or Claim([u], [v], claim.parts[2])

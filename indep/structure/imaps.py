@@ -19,6 +19,7 @@ from indep.structure.verdict import check_graph
 
 # A local list has n claims of up to n nodes; a minimal one n² short claims; a pairwise one n² long.
 MAX_NODES = {"local": 10_000, "minimal": 1_200, "pairwise": 400}
+MAX_CONDITIONED = 100_000_000  # nodes given, over all the pairs of a graph with hidden variables
 
 
 def _within_limit(graph: Graph, property: str) -> None:
@@ -36,12 +37,23 @@ def basis(graph: Graph) -> tuple[Iterator[Claim], str]:
 
 def _ancestral_pairs(graph: Graph) -> Iterator[Claim]:
     """The pairwise property of the maximal ancestral graph (Sadeghi and Lauritzen, 2014)."""
-    kernel = graph.kernel
-    for u, v in combinations(graph.observed, 2):
-        near = kernel.lineage([u, v], HEAD) if kernel.directed else graph.nodes
-        given = graph.ordered(frozenset(near) - graph.latent - {u, v})
-        if kernel.separated([u], [v], given):
-            yield Claim.trusted(((u,), (v,), tuple(given)))
+    kernel, names = graph.kernel, graph.nodes
+    observed = frozenset(kernel.numbers(list(graph.observed)))
+    above = {
+        node: observed.intersection(kernel.numbers(list(kernel.lineage([names[node]], HEAD))))
+        if kernel.directed
+        else observed
+        for node in sorted(observed)
+    }
+    if len(above) * sum(map(len, above.values())) > MAX_CONDITIONED:
+        raise TooLargeError(
+            f"with hidden variables, this comparison would condition on over the limit of "
+            f"{MAX_CONDITIONED:,} nodes in all"
+        )
+    for u, v in combinations(above, 2):
+        given = [names[node] for node in sorted((above[u] | above[v]) - {u, v})]
+        if kernel.separated([names[u]], [names[v]], given):
+            yield Claim.trusted(((names[u],), (names[v],), tuple(given)))
 
 
 def check_markov_graph(graph: Graph, source: Graph, property: str) -> Report:

@@ -131,3 +131,9 @@ def test_comparing_huge_graphs_is_refused(property):
     chain = Graph((k, k + 1) for k in range(10_000))
     with pytest.raises(indep.TooLargeError, match="at most"):
         indep.check_markov(chain, chain, property)
+
+
+def test_a_deep_graph_with_hidden_variables_is_refused_before_the_comparison_starts():
+    chain = indep.Graph([(k, k + 1) for k in range(1000)], latent=5)
+    with pytest.raises(indep.TooLargeError, match="with hidden variables"):
+        indep.equivalent(chain, chain)
