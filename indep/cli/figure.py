@@ -5,6 +5,8 @@ from argparse import Namespace
 import indep
 from indep.cli.command import Output, argument, switch
 
+THEME = argument("--theme", choices=("light", "dark", "print"), default="light", help="the colours")
+DIRECTION = argument("--direction", choices=("down", "right"), help="of the arrows (default: down)")
 OPTIONS = (
     argument(
         "-o",
@@ -12,8 +14,8 @@ OPTIONS = (
         metavar="FILE",
         help="draw the answer: .svg, .pdf, .png, .dot, .tex, or .tikz for a snippet",
     ),
-    argument("--theme", choices=("light", "dark", "print"), default="light", help="its colours"),
-    argument("--direction", choices=("down", "right"), help="where its arrows run (default: down)"),
+    THEME,
+    DIRECTION,
     argument("--title", metavar="TEXT", help='its title; "" for none'),
     argument("--caption", metavar="TEXT", help='its caption; "" for none'),
     argument(

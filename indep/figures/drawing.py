@@ -45,9 +45,7 @@ def draw(
     >>> "opened by" in figure.svg
     True
     """
-    themes.palette(theme)
-    if direction not in (None, *DIRECTIONS):
-        raise UnknownNameError.among(direction, DIRECTIONS, "direction")
+    check_options(theme, direction)
     mappings = {"positions": positions, "node_styles": node_styles, "edge_styles": edge_styles}
     for option, value in mappings.items():
         if not isinstance(value, Mapping | None):
@@ -72,6 +70,13 @@ def draw(
     if story.sequence:
         return Figure(production.picture, theme, production.frames, production.sheet)
     return Figure(production.picture, theme)
+
+
+def check_options(theme: str, direction: str | None = None) -> None:
+    """Refuse a wrong word at once, though nothing is drawn until it is needed."""
+    themes.palette(theme)
+    if direction not in (None, *DIRECTIONS):
+        raise UnknownNameError.among(direction, DIRECTIONS, "direction")
 
 
 def _pair(edge: Any, graphs: list[Graph], known: Mapping[Node, None]) -> frozenset[Node]:

@@ -100,7 +100,9 @@ class Figure:
             raise UnknownNameError.among(format, FORMATS, "figure format")
         if format == "tex":
             return tikz.standalone(self.tikz).encode()
-        return str(getattr(self, "dot" if format == "gv" else format)).encode()
+        if format == "tikz":
+            return tikz.to_input(self.tikz).encode()
+        return (self.svg if format == "svg" else self.dot).encode()
 
     def _painted(self, format: str) -> bytes:
         picture = self.picture
@@ -133,9 +135,11 @@ class Figure:
             }
         elif way == "pages":
             contents = {path: _joined([frame._painted("pdf") for frame in self.frames])}
+        elif way == "overlays" and format == "tikz":
+            contents = {path: tikz.to_input(self.overlays).encode()}
         elif way == "overlays":
             slide = tikz.beamer(self.overlays, self.frames[0].picture, self.theme)
-            contents = {path: (slide if format == "tex" else self.overlays).encode()}
+            contents = {path: slide.encode()}
         else:
             contents = {path: (self.sheet() if way == "sheet" else self).render(format)}
         for name, content in contents.items():

@@ -58,11 +58,16 @@ def unmarked(phrase: str) -> str:
     return _NAME.sub(r"\1", phrase)
 
 
+def split(phrase: str) -> list[tuple[str, bool]]:
+    """The stretches of a phrase, each with whether it is a name."""
+    return [(text, k % 2 == 1) for k, text in enumerate(_NAME.split(phrase))]
+
+
 def parts(phrase: str) -> list[tuple[str, bool]]:
     """The stretches of a phrase, each with whether it is a symbol."""
     found: list[tuple[str, bool]] = []
-    for k, text in enumerate(_NAME.split(phrase)):
-        is_symbol = k % 2 == 1 and latex.symbol(text) is not None
+    for text, is_name in split(phrase):
+        is_symbol = is_name and latex.symbol(text) is not None
         if found and not is_symbol and not found[-1][1]:
             text = found.pop()[0] + text
         if text:

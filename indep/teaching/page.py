@@ -12,9 +12,10 @@ from indep.core import words
 from indep.core.claim import Claim, ClaimLike, as_claim
 from indep.core.files import FilePath, write_file
 from indep.core.graph import Graph, GraphLike, Node, Nodes, as_graph
-from indep.errors import IndepError, TooLargeError, UnknownNameError
-from indep.figures import lettering, themes
-from indep.figures.drawing import DIRECTIONS
+from indep.errors import IndepError, TooLargeError
+from indep.figures import lettering
+from indep.figures.drawing import check_options
+from indep.figures.focus import refuse_if_unreadable
 from indep.figures.scene import label
 from indep.figures.writers.svg import to_svg
 from indep.teaching.answers import Answers, question_count
@@ -112,14 +113,8 @@ def explore(
     <Page: 5 nodes, 80 questions>
     """
     graph = as_graph(g)
-    themes.palette(theme)
-    if direction not in (None, *DIRECTIONS):
-        raise UnknownNameError.among(direction, DIRECTIONS, "direction")
-    if len(graph.nodes) > MAX_NODES or graph.wiring.edge_count > MAX_EDGES:
-        raise TooLargeError(
-            f"a page shows at most {MAX_NODES} nodes and {MAX_EDGES} edges, and this graph has "
-            f"{len(graph.nodes):,} and {graph.wiring.edge_count:,}; take a subgraph"
-        )
+    check_options(theme, direction)
+    refuse_if_unreadable(graph, "page", MAX_NODES, MAX_EDGES)
     askable = graph.member.nodes if ask is None else tuple(graph.member.ordered(ask))
     observable = graph.observed if observe is None else tuple(graph.ordered(observe))
     if len(askable) < 2:

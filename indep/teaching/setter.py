@@ -15,9 +15,9 @@ from indep.structure.classes import equivalent_dags
 from indep.structure.equivalence import equivalent
 from indep.structure.moral import explain_moralization
 from indep.teaching import problems
-from indep.teaching.lattice import random_dag
 from indep.teaching.levels import Level
 from indep.teaching.problems import TOPICS, Problem, Topic
+from indep.teaching.random_dags import random_dag
 from indep.teaching.traps import Candidate, candidates
 
 T = TypeVar("T")

@@ -14,8 +14,10 @@ from indep.core.files import FilePath, write_file
 from indep.core.graph import Graph, GraphLike, as_graph
 from indep.core.progress import track
 from indep.core.results import Result
-from indep.errors import IndepError, TooLargeError, UnknownNameError
-from indep.figures import Figure, draw, lettering, themes
+from indep.errors import IndepError, UnknownNameError
+from indep.figures import Figure, draw, lettering
+from indep.figures.drawing import check_options
+from indep.figures.focus import refuse_if_unreadable
 from indep.figures.scene import Scene
 from indep.figures.stories import story_of
 from indep.figures.writers.tikz import CM
@@ -203,7 +205,7 @@ def quiz(
     """
     graph = None if g is None else _readable(as_graph(g))
     count = len(ROUND) if questions is None else questions
-    themes.palette(theme)
+    check_options(theme)
     if not isinstance(seed, Integral):
         raise IndepError(f"the seed must be a whole number, not {seed!r}")
     if not isinstance(count, Integral) or not 1 <= count <= MAX_QUESTIONS:
@@ -233,11 +235,7 @@ def quiz(
 
 
 def _readable(graph: Graph) -> Graph:
-    if len(graph.nodes) > MAX_NODES or graph.wiring.edge_count > MAX_EDGES:
-        raise TooLargeError(
-            f"a sheet shows at most {MAX_NODES} nodes and {MAX_EDGES} edges, and this graph has "
-            f"{len(graph.nodes):,} and {graph.wiring.edge_count:,}; take a subgraph"
-        )
+    refuse_if_unreadable(graph, "sheet", MAX_NODES, MAX_EDGES)
     if len(graph.observed) < 2:
         raise IndepError("a sheet needs a graph of at least two observed nodes")
     return graph

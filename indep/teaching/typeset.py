@@ -17,7 +17,6 @@ from indep.figures.writers.svg import FONTS
 
 _CELL = re.compile(r'(?:"(?:[^"\\]|\\.)*"|\S| (?=\S))+')
 _ARTICLE = re.compile(r"(\ba (?:descendant|collider)\b)")  # this `a` is never a node
-_NAME = re.compile(lettering.named("(.*?)"))
 _TAGS = {"below": "<sub>{}</sub>", "above": "<sup>{}</sup>"}
 
 
@@ -62,13 +61,13 @@ def phrase_html(phrase: str) -> Markup:
     >>> print(phrase_html(f"{lettering.named('x_1')} < {lettering.named('</b>')}"))
     <i>x</i><sub>1</sub> &lt; <i>&lt;/b&gt;</i>
     """
-    pieces = enumerate(_NAME.split(phrase))
-    return Markup("".join(_name_html(text) if k % 2 else escape(text) for k, text in pieces))
+    pieces = lettering.split(phrase)
+    return Markup("".join(_name_html(s) if is_name else escape(s) for s, is_name in pieces))
 
 
 def phrase_latex(phrase: str) -> str:
-    pieces = enumerate(_NAME.split(phrase))
-    text = "".join(f"${latex.name(text)}$" if k % 2 else latex.escape(text) for k, text in pieces)
+    pieces = lettering.split(phrase)
+    text = "".join(f"${latex.name(s)}$" if is_name else latex.escape(s) for s, is_name in pieces)
     return re.sub(r" (\\ensuremath\{\\perp\}|\\textbar\{\}) ", r"~\1~", text)  # a claim stays whole
 
 

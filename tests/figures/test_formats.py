@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from pypdf import PdfReader
@@ -118,6 +119,17 @@ def test_beamer_overlays(tmp_path):
     draw(RUN).save(tmp_path / "ball.tex", "overlays")
     slides = compiled(tmp_path / "ball.tex")
     assert ["bounces" in slide for slide in slides] == [False, False, True, False, False, False]
+
+
+@needs_tex
+def test_the_deck_in_the_manual(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs" / "figures.md").read_text(encoding="utf-8")
+    (tmp_path / "deck.tex").write_text(re.search("```latex\n(.*?)```", manual, re.S)[1])
+    draw(VERDICT, theme="dark").save(tmp_path / "trail.tikz")
+    draw(indep.explain_moralization(STUDENT)).save(tmp_path / "moral.tikz", "overlays")
+    slides = compiled(tmp_path / "deck.tex")
+    assert ["marry" in slide for slide in slides] == [False, False, True, False]
+    assert "Overfull" not in (tmp_path / "deck.log").read_text(errors="replace")
 
 
 def test_a_sequence_as_pages_files_or_a_sheet(tmp_path, fonts):

@@ -3,6 +3,7 @@
 import random
 import re
 import string
+from itertools import combinations
 
 import networkx as nx
 import pytest
@@ -152,6 +153,22 @@ def test_a_plate_holds_its_members_and_no_others(direction):
     assert sorted(held) == ["b", "tzw", "zw"]
     assert sorted(svgs.texts(figure, "symbol")) == ["D", "K", "N"]
     assert svgs.faults(figure) == []
+
+
+@pytest.mark.parametrize("direction", ["down", "right"])
+def test_a_parameter_outside_a_plate_has_a_short_straight_arrow(direction):
+    model = "m [fixed]; s [fixed]; z [plate=N]; x [plate=N]; z -> x <- m; s -> x"
+    groups = svgs.having(svgs.parse(draw(model, direction=direction)), "node")
+    *dots, _, child = (svgs.shape(group[0]).centre for group in groups)
+    for step in (dot - child for dot in dots):
+        assert abs(step) < 100
+        assert min(abs(step.real), abs(step.imag)) < 1
+
+
+def test_a_heap_of_nodes_is_spread_until_none_overlap():
+    chain = Graph([(k, k + 1) for k in range(59)])
+    blobs = svgs.nodes(draw(chain, positions=dict.fromkeys(chain.nodes, (0, 0)))).values()
+    assert min(a.distance(b) for a, b in combinations(blobs, 2)) > 0
 
 
 @settings(max_examples=25)

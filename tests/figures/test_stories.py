@@ -92,6 +92,11 @@ def test_bayes_ball_goes_move_by_move_on_one_canvas():
     assert all(nodes(frame) == nodes(frames[0]) for frame in frames)
 
 
+def test_a_bar_stands_only_where_the_ball_is_blocked():
+    assert count(draw(indep.bayes_ball(STUDENT, "D", given="L")), "stop") == 0  # S is a leaf
+    assert count(draw(indep.bayes_ball(STUDENT, "L", given="I")), "stop") == 1
+
+
 def test_moralization_ends_with_what_is_lost():
     graph, married, moral = draw(indep.explain_moralization(STUDENT)).frames
     assert [count(frame, "added") for frame in (graph, married, moral)] == [0, 1, 1]
@@ -161,6 +166,21 @@ def test_a_repair_shows_before_and_after():
     assert (count(before, "active"), framed(after)) == (2, ["I"])
 
 
+def test_a_table_names_its_child_over_the_columns():
+    model = indep.example_model("burglary")
+    assert texts(draw(model), "cell").count("JohnCalls") == 1
+
+
+def test_equivalent_graphs_mark_the_edges_that_differ():
+    assert count(draw(indep.equivalent("A -> B -> C", "A <- B -> C")), "turned") == 2
+    assert count(draw(indep.equivalent("A -- B -- C", "C -- B -- A")), "turned") == 0
+
+
+def test_several_blockers_are_alternatives():
+    figure = draw(indep.check("A -> B -> D <- C <- A", "A _|_ D | B, C"))
+    assert texts(figure, "caption") == ["each of the 2 trails is blocked at B or C"]
+
+
 def test_tables_and_bars():
     model = indep.example_model("student")
     assert {"P(L | G)", "0.99", "0.08"} <= set(texts(draw(model), "cell"))
@@ -200,6 +220,11 @@ def test_a_large_network_shows_the_part_that_matters(shared):
     assert {*verdict.witness.nodes, "CVP"} <= set(nodes(figure))
     assert texts(figure, "footnote") == [f"{37 - len(nodes(figure))} of the 37 nodes are left out"]
     assert len(nodes(draw(verdict, whole=True))) == 37
+
+
+def test_a_dense_graph_is_cut_like_a_large_one():
+    dense = Graph([(j, k) for k in range(12) for j in range(k) if (j, k) != (1, 2)])
+    assert set(nodes(draw(indep.check(dense, Claim(1, 2))))) == {"0", "1", "2"}
 
 
 def test_a_long_trail_loses_its_middle_and_says_so():

@@ -19,8 +19,8 @@ from pypdf import PdfReader
 
 import indep
 from indep import Graph, IndepError
-from indep.teaching.lattice import random_dag
 from indep.teaching.problems import TOPICS
+from indep.teaching.random_dags import random_dag
 from tests import oracles
 from tests.strategies import AWKWARD, graphs
 
@@ -209,6 +209,21 @@ def test_a_small_graph_gives_what_it_has_unless_a_number_was_asked_for():
     assert len(indep.quiz("A -> B -> C", topics="separation").problems) == 2
     with pytest.raises(IndepError, match="gives 2 different questions"):
         indep.quiz("A -> B -> C", topics="separation", questions=3)
+
+
+def test_panels_too_wide_for_one_row_become_figures_of_their_own():
+    def figures(stem):
+        graph = Graph([(f"{stem}0", f"{stem}{k}") for k in range(1, 5)])
+        sheet = indep.quiz(graph, topics="equivalence", questions=1)
+        return sheet.render("html", solutions=True).count("<figure")
+
+    assert (figures("x_"), figures("SomeRatherLongName")) == (1, 2)
+
+
+def test_a_sheet_explains_dashed_nodes_if_it_has_any():
+    for format in ("tex", "html"):
+        assert "are latent" in indep.quiz("A <- U -> B -> C; U [latent]").render(format)
+        assert "are latent" not in indep.quiz("A <- U -> B -> C").render(format)
 
 
 def test_the_sheet_holds_no_answers():

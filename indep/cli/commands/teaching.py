@@ -4,12 +4,12 @@ from argparse import Namespace
 
 import indep
 from indep.cli.command import GRAPH, SEED, Output, argument, command, switch
+from indep.cli.figure import DIRECTION, THEME
 from indep.cli.inputs import load_graph, nodes
 from indep.core import words
 from indep.errors import IndepError
 
 TITLE = argument("--title", metavar="TEXT", help="the heading")
-THEME = argument("--theme", choices=("light", "dark", "print"), default="light", help="the colours")
 
 
 @command(
@@ -33,7 +33,7 @@ THEME = argument("--theme", choices=("light", "dark", "print"), default="light",
     ),
     TITLE,
     THEME,
-    argument("--direction", choices=("down", "right"), help="where arrows run (default: down)"),
+    DIRECTION,
     example="indep explore student -o student.html",
     figure=False,
 )

@@ -5,7 +5,7 @@ from itertools import permutations
 
 from indep.core.graph import Edge, Graph, Node
 from indep.figures.geometry import Box, Curve, Outline, Point, bent, between, cross
-from indep.figures.layout import layers, positions, springs
+from indep.figures.layout import positions, ranks, springs
 from indep.figures.layout.grids import grid_positions
 from indep.figures.layout.nodes import forms, plates_of
 from indep.figures.space import Space
@@ -37,7 +37,7 @@ class Stage:
         chosen = {node: at for node, at in (pinned or {}).items() if node in graph}
         self._pinned = chosen or positions.given_positions(graph)
         self.forms = forms(graph, never_dots)
-        self._splines: layers.Splines = {}
+        self._splines: ranks.Splines = {}
         centres = self._centres(pulls, right, spread) if graph.nodes else {}
         self.outlines = {n: form.outline.moved(centres[n]) for n, form in self.forms.items()}
         self.centre = Box.around(centres.values()).centre
@@ -65,7 +65,7 @@ class Stage:
         if at:
             pairs = [(u, v) for u, _, v in graph.edges]
             return positions.scaled(at, outlines, pairs, spread * (1.15 if has_plates else 1))
-        centres, self._splines = layers.layered(graph, outlines, pulls, right, spread)
+        centres, self._splines = ranks.layered(graph, outlines, pulls, right, spread)
         return centres
 
     def curve(self, edge: Edge) -> Curve:

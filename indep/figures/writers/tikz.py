@@ -3,6 +3,7 @@
 import cmath
 import math
 import re
+import textwrap
 from collections.abc import Sequence
 from typing import Any
 
@@ -65,6 +66,11 @@ def _indented(lines: Sequence[str]) -> list[str]:
 
 def _round(diameter: float) -> str:
     return f"circle, minimum size={number(diameter * CM, 2)}cm"
+
+
+def to_input(snippet: str) -> str:
+    """A file for `\\input`, which tells its reader what the document needs."""
+    return "% The preamble needs:\n" + textwrap.indent(PREAMBLE, "%   ") + snippet
 
 
 def standalone(snippet: str) -> str:
