@@ -13,7 +13,7 @@ from indep import kernel
 from indep.cli import commands, figure, terminal
 from indep.cli.command import COMMANDS, GROUPS, Command, Output
 from indep.core import words
-from indep.core.results import to_json
+from indep.core.results import Listing, to_json
 from indep.errors import IndepError, UnknownNameError
 
 STATUS = {True: 0, False: 1, None: 3}
@@ -92,6 +92,8 @@ def run(argv: Sequence[str]) -> int:
     holds = getattr(result, "holds", True)
     if args.json:
         terminal.show(to_json(result.to_dict()), sys.stdout)
+    elif isinstance(result, Listing):
+        terminal.show_lines(result.lines())
     elif hasattr(result, "holds") and (not isinstance(result, Output) or "holds" in result.facts):
         terminal.show_verdict(str(result), holds)
     elif text := str(result):

@@ -4,8 +4,10 @@ import codecs
 import os
 import re
 import sys
+from collections.abc import Iterable
 from typing import TextIO
 
+from indep.core.progress import track
 from indep.core.words import printable
 
 _ASCII = {
@@ -25,10 +27,10 @@ def _spell_out(error: UnicodeError) -> tuple[str, int]:
 codecs.register_error("indep.spell_out", _spell_out)
 
 
-def show(text: str, stream: TextIO | None, colour: str = "") -> None:
-    """Print `text`, on a terminal with its first sentence in `colour`."""
+def show(text: str, stream: TextIO | None, colour: str = "") -> bool:
+    """Print `text`, on a terminal with its first sentence in `colour`. False if nobody reads."""
     if stream is None:
-        return
+        return False
     text = "\n".join(map(printable, text.replace("\t", "    ").split("\n")))
     if (
         colour
@@ -45,6 +47,16 @@ def show(text: str, stream: TextIO | None, colour: str = "") -> None:
     except BrokenPipeError:
         # The reader has what it wanted. Python would flush again at exit, and complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        return False
+    return True
+
+
+def show_lines(lines: Iterable[str]) -> None:
+    """Print each line as it comes, for as long as anyone reads."""
+    watched = sys.stdout is None or sys.stdout.isatty()  # then the lines are their own progress
+    for line in lines if watched else track(lines, "lines"):
+        if not show(line, sys.stdout):
+            break
 
 
 def show_verdict(text: str, holds: bool | None) -> None:

@@ -12,6 +12,7 @@ from typing import Any, Generic, Self, SupportsIndex, TypeVar
 
 from indep.core import words
 from indep.core.claim import Claim
+from indep.core.progress import track
 from indep.errors import IndepError
 
 T = TypeVar("T")
@@ -184,19 +185,24 @@ class Listing(Result, Generic[T]):
 
     def head(self) -> tuple[list[T], bool]:
         """The items that views show, and whether there are more."""
-        from indep.core.progress import track
-
         items = self.generate()
         shown = list(track(islice(items, self.limit), self.key, self.limit))
         return shown, any(True for _ in items)
 
+    def lines(self) -> Iterator[str]:
+        """The text, a line at a time, so that an endless list can be read from its start."""
+        yield f"{self.title()}:"
+        items, empty = self.generate(), True
+        for item in islice(items, self.limit):
+            empty = False
+            yield from (f"  {line}" for line in self.item_text(item).split("\n"))
+        if empty:
+            yield from (f"  {line}" for line in self.when_empty().split("\n"))
+        elif any(True for _ in items):
+            yield f"  … and more: this list stops at the limit of {self.limit:,}."
+
     def __str__(self) -> str:
-        shown, cut = self.head()
-        lines = [line for item in shown for line in self.item_text(item).split("\n")]
-        if cut:
-            lines.append(f"… and more: this list stops at the limit of {len(shown):,}.")
-        body = lines or self.when_empty().split("\n")
-        return "\n".join([f"{self.title()}:", *(f"  {line}" for line in body)])
+        return "\n".join(track(self.lines(), "lines"))
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {self.title()}>"

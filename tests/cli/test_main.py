@@ -3,6 +3,7 @@ import os
 import shlex
 import subprocess
 import sys
+import threading
 
 import pytest
 
@@ -125,6 +126,17 @@ def test_a_closed_pipe_keeps_the_verdict():
     )
     os.close(writer)
     assert (run.returncode, run.stderr) == (1, b"")
+
+
+def test_an_endless_list_is_printed_until_its_reader_leaves():
+    diamonds = "; ".join(f"n{k} -> {{a{k} b{k}}} -> n{k + 1}" for k in range(40))
+    command = [sys.executable, "-m", "indep", "trails", diamonds, "n0", "n40", "--limit", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        watchdog = threading.Timer(30, process.kill)
+        watchdog.start()
+        first = process.stdout.readline()
+    watchdog.cancel()
+    assert (first.strip(), process.returncode) == (b"Trails from n0 to n40:", 0)
 
 
 @pytest.mark.parametrize(("no_color", "coloured"), [("", True), ("1", False)])
