@@ -84,7 +84,13 @@ def markov_boundary(source: Distribution, x: Nodes, *, tolerance: float = TOLERA
 def _boundary(examiner: Examiner, x: tuple[Node, ...], candidates: list[Node]) -> Boundary:
     def needless(node: Node, among: Iterable[Node]) -> bool:
         rest = tuple(other for other in among if other != node)
-        return bool(examiner.verdict(Claim.trusted((x, (node,), rest))).holds)
+        try:
+            return bool(examiner.verdict(Claim.trusted((x, (node,), rest))).holds)
+        except TooLargeError:
+            # Given all the rest, little is left to sum out. A node needed then is always needed.
+            if among is candidates or needless(node, candidates):
+                raise
+            return False
 
     def shrunk(blanket: list[Node]) -> tuple[Node, ...]:
         # One pass is enough, since a set that holds a blanket is a blanket.

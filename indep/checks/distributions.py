@@ -68,7 +68,10 @@ def _check_global(graph: Graph, examiner: Examiner) -> Report:
     if has_hidden(graph):
         return _one_by_one(graph, examiner, "With latent nodes or <-> edges no shortcut applies")
     if positive := examiner.positive(list(graph.nodes)):
-        return _by_theorem(graph, examiner, "pairwise", "The distribution is positive, so")
+        condition = "The distribution is positive, so"
+        with suppress(TooLargeError):
+            return _by_theorem(graph, examiner, "pairwise", condition)
+        return _by_theorem(graph, examiner, "local", condition)  # n claims in place of n²
     zeros = f"The distribution {'may have' if positive is None else 'has'} zeros"
     return _one_by_one(graph, examiner, zeros)
 

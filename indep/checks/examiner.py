@@ -105,6 +105,7 @@ class Examiner:
         self.variables = dict.fromkeys(source.variables)
         self._margins: dict[frozenset[Node], tuple[list[Node], Array]] = {}
         self._cached_cells = 0
+        self._intractable = False  # a small margin did not fit, so planning more is wasted time
 
     def named(self, claim: Claim) -> Claim:
         return claim.on(self.variables, "variable")
@@ -190,13 +191,15 @@ class Examiner:
         if isinstance(self.source, Gaussian):
             return gaussian_dependence(claim, self.source)
         sizes = [len(self.source.states[variable]) for variable in claim.variables]
-        if prod(sizes) > QUICK_CELLS and (found := self._failing_part(claim)):
+        searched = self._intractable or prod(sizes) > QUICK_CELLS
+        if searched and (found := self._failing_part(claim)):
             return found
         try:
             refuse_large(sizes, "the claim", MAX_CLAIM_CELLS)
             logs = self.log_margin(list(claim.variables))
         except TooLargeError:
-            if prod(sizes) <= QUICK_CELLS and (found := self._failing_part(claim)):
+            if not searched and (found := self._failing_part(claim)):
+                self._intractable = True
                 return found
             raise
         return table_dependence(claim, self.source.states, logs)

@@ -166,3 +166,11 @@ def test_zeros_that_the_cliques_explain_do_not_make_a_product():
     table = Factor(dict.fromkeys("ABC", 2), [1, 1, 1, 1, 1, 2, 0, 0])
     found = check_factorization(Graph("A -- B -- C"), examiner.Examiner(table), None)
     assert found.holds is False and "no potentials" in found.reason
+
+
+def test_local_statements_stand_in_where_the_pairs_are_too_many():
+    chain = [(k, "--", k + 1) for k in range(350)]
+    model = indep.random_model([*chain, (10, "--", 20)], kind="gaussian")
+    report = indep.check_markov(chain, model)
+    assert {node for verdict in report.violations for node in verdict.claim.parts[0]} == {10, 20}
+    assert "positive, so the local property" in report.note

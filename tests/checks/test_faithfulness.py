@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 import indep
 from indep import Claim, Graph, IndepError, TooLargeError, example_model
+from indep.examples.denoising import denoising_model
 from tests import oracles
 from tests.numeric.joints import independent, joint, networks, sparse_tables
 from tests.strategies import every_undirected, graphs
@@ -107,3 +108,9 @@ def test_a_graph_is_no_distribution():
         Claim("X", "Z"),
         Claim("Y", "Z"),
     )
+
+
+def test_a_boundary_in_a_grid_that_is_too_wide_for_inference():
+    model = denoising_model(30, 30)
+    found = indep.markov_boundary(model, "x_100")
+    assert (found.nodes, found.unique) == ({"x_70", "x_99", "x_101", "x_130", "y_100"}, True)

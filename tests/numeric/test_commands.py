@@ -112,3 +112,8 @@ def test_check_and_markov_take_a_table_of_rows(cli, tmp_path):
     assert cli("check", path, "X _|_ Y", "--weights", "n").status == 1
     assert cli("markov", "X -> Z <- Y", path, "--rows").status == 0
     assert cli("markov", "X -> Z <- Y", path, "--weights", "n").status == 1
+
+
+def test_sample_refuses_options_that_it_would_ignore(cli):
+    assert "--random discrete" in cli("sample", "student", 3, "--states", 4).err
+    assert "--rows" in cli("sample", "student", 3, "--random", "discrete", "--rows").err

@@ -120,7 +120,7 @@ def query(args: Namespace) -> object:
         choices=("discrete", "gaussian"),
         help="take MODEL as a graph, and draw its parameters at random",
     ),
-    argument("--states", type=int, default=2, metavar="K", help="states of a random model (2)"),
+    argument("--states", type=int, metavar="K", help="states of a random model (2)"),
     argument("-o", "--output", metavar="FILE", help="write the CSV to a file"),
     *TABLE,
     SEED,
@@ -129,10 +129,13 @@ def query(args: Namespace) -> object:
 )
 def sample(args: Namespace) -> object:
     """Draw rows from a model, as CSV."""
+    if args.states is not None and args.random != "discrete":
+        raise IndepError("--states is only for --random discrete")
+    if args.random and (args.rows or args.weights):
+        raise IndepError("--random takes a graph, so it can't be used with --rows or --weights")
     if args.random:
-        model = indep.random_model(
-            load_graph(args.model), args.states, seed=args.seed, kind=args.random
-        )
+        states = 2 if args.states is None else args.states
+        model = indep.random_model(load_graph(args.model), states, seed=args.seed, kind=args.random)
     else:
         model = _model(args)
     options: dict[str, Any] = (
