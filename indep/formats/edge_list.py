@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 from unicodedata import normalize
 
 from indep.core import words
-from indep.core.arrows import FLAGS, Declarations, is_set
+from indep.core.arrows import Declarations, is_set
 from indep.core.cells import guarded
 from indep.core.conventions import describe
 from indep.core.graph import Graph
 from indep.core.progress import track
 from indep.errors import IndepError
+from indep.formats import others
 from indep.formats.faults import check_printable, fault, shown
 
 _WORDS = {"->": "directed", "--": "undirected", "<->": "bidirected"}
@@ -36,7 +37,7 @@ _MARKS = {
 }
 _MARK_COLUMNS = ("mark", "type", "edgetype", "edge", "direction", "dependency", "interaction", "e")
 _WEIGHT_COLUMNS = ("weight", "value", "freq", "edge", "present", "adjacent", "connected")
-_DRAWING = ("label", "pos", "roles")  # of each end, in columns such as `from_label`
+_DRAWING = ("label", "pos", others.KEY)  # of each end, in columns such as `from_label`
 _IS_ARROW = re.compile(r"[-<o@]-+[->o@]|->|<-|<?=+>|[→←↔]").fullmatch
 _IS_ZERO = re.compile(r"(?i)0+(?:[.,]0*)?|false").fullmatch
 
@@ -170,18 +171,16 @@ def _lookalikes(names: Collection[str]) -> list[list[str]]:
 def _read_drawing(
     found: Declarations, body: list[Row], keys: list[str], ends: tuple[int, int]
 ) -> None:
-    said: dict[str, dict[str, Any]] = {}
+    said: dict[str, dict[str, str]] = {}
     for end in ends if keys else ():
         for key in (key for key in _DRAWING if keys[end] + key in keys):
             column = keys.index(keys[end] + key)
             for row in body:
                 if (text := row.cell(column)) and row.cell(end) in found.nodes:
-                    more = dict.fromkeys(set(text.split()) & set(FLAGS), True)
-                    said.setdefault(row.cell(end), {}).update(
-                        more if key == "roles" else {key: text}
-                    )
+                    said.setdefault(row.cell(end), {})[key] = text
     for node, data in said.items():
         describe(found, node, data)
+        others.restore(found, node, data)
 
 
 def _without_header(rows: list[Row]) -> tuple[int, int]:
@@ -213,7 +212,7 @@ def _mark_column(rows: list[Row], keys: list[str], ends: tuple[int, int]) -> int
 
 
 def compose(graph: Graph, *, delimiter: str = ",") -> str:
-    """The column `mark`, and those for labels, positions and roles, are there only if needed."""
+    """The column `mark`, and those for the attributes of the ends, are there only if needed."""
     joined = {node for u, _, v in graph.edges for node in (u, v)}
     edges = [(str(u), mark, str(v)) for u, mark, v in graph.edges]
     spelled = Declarations(dict.fromkeys(map(str, graph.nodes)), list(edges))
@@ -243,7 +242,7 @@ def compose(graph: Graph, *, delimiter: str = ",") -> str:
 
 
 def _drawing(said: Mapping[str, str]) -> dict[str, str]:
-    return {"label": "", "pos": "", **said, "roles": " ".join(f for f in FLAGS if f in said)}
+    return {"label": "", "pos": "", **said, others.KEY: others.packed(said)}
 
 
 def _cell(text: str) -> str:

@@ -9,14 +9,26 @@ from typing import Any
 from xml.etree import ElementTree
 
 from indep.core.arrows import FLAGS, Declarations, is_set
-from indep.core.conventions import LATENT_KEYS, MARK_OF_HEADS, downward, position, upward
+from indep.core.conventions import LATENT_KEYS, position, upward
 from indep.core.graph import Edge, Graph
 from indep.errors import UnknownNameError
+from indep.formats import others, yed
 from indep.formats.faults import check_printable, fault
 from indep.formats.markup import Element
 from indep.formats.renaming import renamed
 
-_WANTED = {"name", "label", "x", "y", "pos", "mark", "description", *LATENT_KEYS, *FLAGS}
+_WANTED = {
+    "name",
+    "label",
+    "x",
+    "y",
+    "pos",
+    "mark",
+    "description",
+    others.KEY,
+    *LATENT_KEYS,
+    *FLAGS,
+}
 _IS_SERIAL = re.compile(r"n?\d+(?:::n\d+)*").fullmatch  # an id that a program made up
 
 
@@ -31,6 +43,7 @@ def parse(root: Element) -> Declarations:
             raise fault(node.line, f"a second node has the id {node.need('id')!r}")
         nodes[node.need("id")] = _drawn(node, node_keys.data(node))
     edges: list[Edge] = []
+    heads = yed.Arrowheads(root)
     for graph in [top, *top.all(".//graph")]:
         directed = graph.get("edgedefault", top.get("edgedefault")) != "undirected"
         for edge in graph.all("edge"):
@@ -38,7 +51,7 @@ def parse(root: Element) -> Declarations:
             for end in u, v:
                 if end not in nodes:
                     raise fault(edge.line, UnknownNameError.among(end, nodes))
-            edges.append((u, _mark(edge, edge_keys.data(edge), directed), v))
+            edges.append((u, _mark(edge, edge_keys.data(edge), heads, directed), v))
     names = {node: str(node) for node in nodes}
     if all(map(_IS_SERIAL, names.values())):
         names = {k: data.get("name") or data.get("label") or str(k) for k, data in nodes.items()}
@@ -67,26 +80,15 @@ def _drawn(node: Element, data: dict[str, str]) -> dict[str, Any]:
     """A node's data, with what yEd shows in place of it. Gephi's y grows upward."""
     found: dict[str, Any] = {**data, "isGroup": node.find("graph") is not None}
     found["pos"] = data.get("pos") or upward((data.get("x"), data.get("y")))
-    if label := next(filter(None, node.texts("data//nodelabel")), None):
-        found["label"] = label
-    for box in node.all("data//geometry")[:1]:
-        try:
-            x, y, width, height = (float(box.get(k, 0)) for k in ("x", "y", "width", "height"))
-        except ValueError:
-            break
-        found["pos"] = downward((x + width / 2, y + height / 2))
-    return found
+    return found | yed.drawing(node)
 
 
-def _mark(edge: Element, data: dict[str, str], directed: bool) -> str:
+def _mark(edge: Element, data: dict[str, str], heads: yed.Arrowheads, directed: bool) -> str:
     if data.get("mark"):
         return data["mark"].strip()
     if data.get("description") == "U":  # causaleffect has two such arrows for a confounder
         return "<->"
-    for arrows in edge.all("data//arrows"):
-        tail, head = (arrows.get(end, "none") != "none" for end in ("source", "target"))
-        return MARK_OF_HEADS[tail, head]
-    return "->" if is_set(edge.get("directed", directed)) else "--"
+    return heads.mark(edge) or ("->" if is_set(edge.get("directed", directed)) else "--")
 
 
 def compose(graph: Graph) -> str:
@@ -110,6 +112,7 @@ def compose(graph: Graph) -> str:
         data |= {"latent": "true"} if node in graph.latent else {}
         data |= {"name": str(node), "label": said["label"]} if "label" in said else {}
         data |= {"pos": ",".join(place)} if (place := position(said)) else {}
+        data |= {others.KEY: rest} if (rest := others.packed(said, FLAGS)) else {}
         add("node", {"id": str(node)}, data)
     mixed = graph.kind not in ("dag", "undirected")
     for u, mark, v in graph.edges:

@@ -1,16 +1,16 @@
-"""A variable's position, label and roles as the `property` texts of BIF, XMLBIF and our UAI."""
+"""A variable's attributes as the `property` texts of BIF, XMLBIF and our UAI."""
 
 import re
 from collections.abc import Iterable, Mapping
 
 from indep.core import words
-from indep.core.arrows import FLAGS
 from indep.core.conventions import position
+from indep.formats import others
 from indep.formats.blocks import QUOTED
 
 _POSITION = re.compile(r'[\s"]*+position\s*+=\s*+\(\s*+([-+.\deE]++)\s*+,\s*+([-+.\deE]++)\s*+\)')
 _LABEL = re.compile(rf"\s*+label\s*+=\s*+({QUOTED})")
-_ROLE = re.compile(rf"\s*+role\s*+=\s*+({'|'.join(FLAGS)})\b")
+_OTHERS = re.compile(rf'\s*+{others.KEY}\s*+=\s*+"([^"]*+)"')
 
 
 def attributes(properties: Iterable[str]) -> dict[str, str]:
@@ -20,12 +20,13 @@ def attributes(properties: Iterable[str]) -> dict[str, str]:
             found["pos"] = f"{place[1]},{place[2]}"
         elif label := _LABEL.match(text):
             found["label"] = words.unquote(label[1])
-        elif role := _ROLE.match(text):
-            found[role[1]] = ""
+        elif rest := _OTHERS.match(text):
+            found |= others.unpacked(rest[1])
     return found
 
 
 def texts(said: Mapping[str, str]) -> list[str]:
     found = [f"position = ({place[0]}, {place[1]})"] if (place := position(said)) else []
     found += [f"label = {words.quote(said['label'])}"] if "label" in said else []
-    return found + [f"role = {flag}" for flag in FLAGS if flag in said]
+    found += [f'{others.KEY} = "{rest}"'] if (rest := others.packed(said)) else []
+    return found

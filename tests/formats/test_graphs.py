@@ -25,6 +25,20 @@ def yed(*edges):
     return f'<graphml xmlns:y="y"><graph edgedefault="directed">{group}{drawn}</graph></graphml>'
 
 
+YED_LIVE = """<graphml><data key="s"><y:SharedData>
+<yjs:Arrow x:Key="1" type="TRIANGLE"/>
+<yjs:PolylineEdgeStyle x:Key="2" sourceArrow="{y:GraphMLReference 1}" targetArrow="DEFAULT"/>
+</y:SharedData></data><graph edgedefault="directed">
+<node id="n0"><data key="l"><x:List><y:Label><y:Label.Text>a</y:Label.Text></y:Label></x:List>
+</data><data key="g"><y:RectD X="1" Y="2" Width="4" Height="6"/></data></node>
+<node id="n1"><data key="l"><x:List><y:Label Text="b"/></x:List></data></node>
+<edge source="n0" target="n1"><data key="e"><y:GraphMLReference ResourceKey="2"/></data></edge>
+<edge source="n0" target="n1"><data key="e"><yjs:ArcEdgeStyle>
+<yjs:ArcEdgeStyle.sourceArrow><yjs:Arrow type="TRIANGLE"/></yjs:ArcEdgeStyle.sourceArrow>
+<yjs:ArcEdgeStyle.targetArrow><yjs:Arrow type="NONE"/></yjs:ArcEdgeStyle.targetArrow>
+</yjs:ArcEdgeStyle></data></edge></graph></graphml>"""
+
+
 def tetrad(nodes, *edges):
     numbered = "".join(f"{k}. {edge}\n" for k, edge in enumerate(edges, 1))
     return f"Graph Nodes:\n{nodes}\n\nGraph Edges:\n{numbered}"
@@ -109,6 +123,7 @@ READ = [
     ("csv", "1,2\n1,3\n2,0", "3 <- 1 -> 2 -> 0"),
     ("csv", "from,to,mark\nNA,,node\na,NA,->", "a -> NA"),
     ("dot", "digraph { a [hidden=NaN]; b [observed=NA] }", "a; b"),
+    ("graphml", YED_LIVE, "a <-> b; a <- b"),
     ("dot", "digraph { a, b -> c, d }", "{a b} -> {c d}"),
     ("txt", tetrad("a;b;b c", "a --> b c dd nl"), 'a -> "b c"; b'),
     ("gml", "graph [ node [id 1] node [id 2] edge [ source 2 target 1 directed 1 ] ]", "2 -> 1"),
@@ -198,6 +213,7 @@ def test_refused(suffix, text, cause, capfd):
         (r'digraph { node [label="\N"]; a [exposure=true] }', {"exposure": ""}),
         ("digraph { a [label=<<i>&beta;</i>>] }", {"label": "β"}),
         ('graph [ node [ id 0 label "a" graphics [ x 1.5 y 2.0 ] ] ]', {"pos": "1.5,2"}),
+        (YED_LIVE, {"pos": "3,5"}),
         (yed(), {"pos": "2,11"}),
         ("a E @0.5,1\nb 1 @1,1\n\na b", {"exposure": "", "pos": "0.5,1"}),
     ],

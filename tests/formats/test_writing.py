@@ -79,6 +79,7 @@ def test_models_read_back(model):
 @pytest.mark.parametrize("suffix", [".dagitty", ".txt", ".dot", ".graphml", ".dot.gz", ".csv"])
 def test_labels_positions_and_roles_read_back(suffix, tmp_path):
     graph = Graph(r'0 [exposure, pos="-1.5,2", label="<a> & \"b\" \N"]; 1 [latent]; 0 -> 1')
+    graph = Graph(graph, attributes={"1": {"fixed": "", "plate": 'N & "ö" = 5%\\ <i>'}})
     indep.write(graph, tmp_path / f"file{suffix}")
     back = indep.read(tmp_path / f"file{suffix}")
     assert (back, back.attributes) == (graph, graph.attributes)
@@ -94,7 +95,7 @@ def test_each_row_of_a_drawn_graph_is_still_an_edge():
 
 @pytest.mark.parametrize("name", ["depth.bif", "depth.uai"])
 def test_models_keep_positions_labels_roles_and_commas_in_states(name, tmp_path):
-    said = {"depth": {"pos": "1,-2.5", "label": 'the "depth"; // in m', "outcome": ""}}
+    said = {"depth": {"pos": "1,-2.5", "label": 'the "depth"; // in m', "outcome": "", "k": ";"}}
     depth = Factor({"depth": ["(0, 5]", "(5, 9]"]}, [0.25, 0.75])
     indep.write(BayesNet.from_factors([depth], attributes=said), tmp_path / name)
     back = indep.read_model(tmp_path / name)
