@@ -24,6 +24,7 @@ from indep.formats import others
 from indep.formats.faults import check_printable, fault, shown
 
 MAX_EDGES = 4_000_000  # fewer than in arrow text, as Graphviz keeps a copy of each
+MAX_SUBGRAPHS = 100_000  # each takes 10 kB there
 
 _NODE_ATTRIBUTES = ("label", "pos", others.KEY, *LATENT_KEYS, *FLAGS)
 _EDGE_ATTRIBUTES = (*DOT_EDGE_ATTRIBUTES, "mark")
@@ -104,7 +105,7 @@ class _Size:
     """
 
     def __init__(self) -> None:
-        self.names = self.edges = 0
+        self.names = self.edges = self.braces = 0
         self.left = self.right = 0  # the nodes at the two ends of the edge in hand
         self.open: list[tuple[int, int, str]] = []  # `names` and `left` at a brace, and its title
         self.subgraphs: Counter[str] = Counter()
@@ -123,8 +124,10 @@ class _Size:
             self.title = piece.strip('"')
         elif piece not in ("->", "--", ",", ":", "+") and last not in (":", "+"):
             self._end(piece, last)
-        if self.edges > MAX_EDGES:
-            raise TooLargeError(f"the text declares more than {MAX_EDGES:,} edges")
+        if self.edges > MAX_EDGES or self.braces > MAX_SUBGRAPHS + 1:
+            raise TooLargeError(
+                f"the text declares more than {MAX_EDGES:,} edges or {MAX_SUBGRAPHS:,} subgraphs"
+            )
         too_deep = len(self.open) > MAX_NESTING
         return f"braces are nested more than {MAX_NESTING} deep" if too_deep else None
 
@@ -133,7 +136,7 @@ class _Size:
             self.left, self.right = self.right * (last in ("->", "--")), 0
         if piece == "{":
             self.open.append((self.names, self.left, self.title))
-            self.title = ""
+            self.title, self.braces = "", self.braces + 1
         elif piece != ";" and piece.lower() != "subgraph":
             self.names += 1
             self.right += 1

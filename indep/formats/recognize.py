@@ -16,6 +16,7 @@ EXTENSIONS = {
 XML_ROOTS = {"bif": "xmlbif", "smile": "xdsl", "graphml": "graphml"}
 
 _COMMENTS = r"(?:\s++|(?:#|//|%).*+|/\*[\s\S]*?\*/)*+"
+_ONLY_DOT = r"\bsubgraph\b|\b(?:node|edge)\s*+\[|/\*|\b(?:dir|style)\s*+="
 _STARTS = {
     "bif": r'(?:network|variable)\s++(?:"[^"\n]*+"|(?:(?!--)[^{<>;\n])*+)\s*+\{'
     r"\s*+(?:[}/]|property\b|type\s)",
@@ -25,8 +26,7 @@ _STARTS = {
     r"graph\s*+\[(?!\s*+\w++\s*+=)",
     "dot": r"(?:strict\s++(?:di)?graph|digraph)\b(?:(?!--)[^{<>;])*+\{"
     # A plain `graph {` is dagitty's undirected graph, too.
-    r'|graph\b[^{\n]*+\s*+\{(?:"(?:[^"\\]|\\.)*+"|[^"])*?'
-    r"(?:\bsubgraph\b|\b(?:node|edge)\s*+\[|/\*|\b(?:dir|style)\s*+=)",
+    rf'|graph\b[^{{\n]*+\s*+\{{(?:"(?:[^"\\]|\\.)*+"|(?!{_ONLY_DOT})[^"])*+(?:{_ONLY_DOT})',
     "arrows": r"(?:dag|pdag|mag|pag)\s*+\{",
     "tetrad": r"(?:.*+\n){0,200}?[ \t]*+Graph Nodes:",
     "modelstring": r"[\"']?\[",

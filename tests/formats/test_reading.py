@@ -138,6 +138,11 @@ def test_groups_that_multiply_past_the_limit_are_refused(text):
         parse_graph(text.replace("A", left).replace("B", right), "dense")
 
 
+def test_too_many_subgraphs_are_refused():
+    with pytest.raises(TooLargeError, match="100,000 subgraphs"):
+        parse_graph("digraph {" + "{}" * 100_001 + "}", "many")
+
+
 def test_large_groups_that_are_not_joined_are_read():
     left, right = (", ".join(f"{side}{k}" for k in range(4000)) for side in "ab")
     text = f"digraph {{ subgraph s {{ {left} }} {right} x -> subgraph s {{}} {{ {right} }} -> y }}"
