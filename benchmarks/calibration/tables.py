@@ -1,14 +1,15 @@
 """The parts of the benchmark. Each prints a table, from its usual number of runs times `scale`."""
 
 from collections import Counter, defaultdict
-from functools import cache
+from functools import cache, partial
+from time import process_time
 
 import numpy as np
 
 import indep
 from benchmarks.calibration.rates import ALPHA, TOOLS, Rates, fits_peers, peers, percent
 from benchmarks.calibration.scenarios import BOUNDED, CONTINUOUS, SPARSE, draw_claim
-from benchmarks.harness import network_path
+from benchmarks.harness import network_path, peak_memory
 from indep.core.progress import track
 from indep.data.claims import holm
 
@@ -105,7 +106,7 @@ def audits(scale):
     """Whole audits; then, beside the peers, 100 claims with Holm's correction for all alike."""
     cases = [(name, network, size, 200) for name in NETWORKS[:3] for size in SIZES]
     cases += [(name, network, size, 60) for name in NETWORKS[3:6] for size in SIZES]
-    cases += [("andes", network, 2000, 5), ("sachs", gaussian, 500, 100)]
+    cases += [("andes", network, 2000, 60), ("sachs", gaussian, 500, 100)]
 
     def rows():
         total = Counter()
@@ -196,4 +197,20 @@ def bounds(scale):
     table("Bounds on the effect", header, rows())
 
 
-PARTS = {p.__name__: p for p in (networks, sparse, continuous, audits, suggestions, bounds)}
+def costs(scale):
+    """CPU time, and the peak of allocations beside the data, for one contradicted claim."""
+    scenarios = {"categorical": BOUNDED["binary, 1,000 strata"]}
+    scenarios |= {name: CONTINUOUS[name] for name in ("linear, five given", "mixed: two numbers")}
+    sizes = [round(size * scale) for size in (10**4, 10**5, 10**6)]
+
+    def cost(scenario, size):
+        work = partial(indep.check, *draw_claim(scenario, np.random.default_rng(5), size, 0.2))
+        memory, start = peak_memory(work), process_time()
+        work()
+        return f"{process_time() - start:.3f} s, {memory / 2**20:.1f} MiB"
+
+    rows = ((name, *(cost(each, size) for size in sizes)) for name, each in scenarios.items())
+    table("Time and memory", ["Data", *(f"{size:,} rows" for size in sizes)], rows)
+
+
+PARTS = {p.__name__: p for p in (networks, sparse, continuous, audits, suggestions, bounds, costs)}

@@ -19,9 +19,7 @@ def find_columns(wanted: Nodes, names: Sequence[Node], noun: str = "column") -> 
     >>> find_columns([1, "Body mass"], ["1", "body_mass", "age"])
     ['1', 'body_mass']
     """
-    if isinstance(wanted, str) or not isinstance(wanted, Iterable) or _is_one(wanted, names):
-        wanted = [] if wanted is None else [wanted]
-    asked = list(wanted)
+    asked = _listed(wanted, names)
     found: dict[Node, Node] = {}
     missing = list(dict.fromkeys(asked))
     for form in (lambda name: name, str, _caseless, _wording):
@@ -49,8 +47,10 @@ def find_column(name: Node, names: Sequence[Node], noun: str = "column") -> Node
     return find_columns([name], names, noun)[0]
 
 
-def _is_one(wanted: Nodes, names: Sequence[Node]) -> bool:
-    return type(wanted) is tuple and wanted in names
+def _listed(wanted: Nodes, names: Sequence[Node]) -> list[Node]:
+    if isinstance(wanted, str) or not isinstance(wanted, Iterable):
+        return [] if wanted is None else [wanted]
+    return [wanted] if type(wanted) is tuple and wanted in names else list(wanted)
 
 
 def _caseless(name: Node) -> str:

@@ -89,7 +89,7 @@ def interpret(
     if not numeric and (dates := _dates(texts)) is not None:
         if strays := _strays(texts, dates.isna()):
             _refuse(cells, codes, strays, "is not a date like the rest", texts)
-        return pd.Series(dates.take(codes, fill_value=pd.NaT), index=cells.index, name=cells.name)
+        return pd.Series(dates.array.take(codes, allow_fill=True), cells.index, name=cells.name)
 
     other = "," if decimal == "." else "."
     numbers = [number(text, decimal) for text in texts]
@@ -120,14 +120,14 @@ def interpret(
     return pd.Series(values, index=cells.index, name=cells.name)
 
 
-def _dates(texts: list[str]) -> pd.DatetimeIndex | None:
+def _dates(texts: list[str]) -> "pd.Series[pd.Timestamp] | None":
     """The texts as dates, if most are, and if it is plain which part is the month."""
     if 2 * sum(bool(_DATE.match(text)) for text in texts) <= len(texts):
         return None
-    readings = (pd.to_datetime(texts, format=f, errors="coerce", utc=True) for f in _DATE_FORMATS)
-    best, rival, *_ = sorted(readings, key=lambda dates: dates.isna().sum())
-    read = best.notna().sum()
-    return best.tz_localize(None) if read > max(rival.notna().sum(), len(texts) / 2) else None
+    cells = pd.Series(texts)
+    readings = (pd.to_datetime(cells, format=f, errors="coerce", utc=True) for f in _DATE_FORMATS)
+    *_, rival, best = sorted(readings, key=pd.Series.count)
+    return best.dt.tz_localize(None) if best.count() > max(rival.count(), len(texts) / 2) else None
 
 
 def _strays(texts: list[str], unread: Iterable[bool]) -> list[int]:

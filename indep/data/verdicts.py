@@ -218,10 +218,10 @@ def _row(v: DataVerdict) -> tuple[str, ...]:
 
 def _record(v: DataVerdict) -> dict[str, Any]:
     x, y, given = map(words.names, v.claim.parts)
-    record = {"claim": str(v.claim), "x": x, "y": y, "given": given, "holds": v.holds}
+    record = v.figures() | {"claim": str(v.claim), "x": x, "y": y, "given": given, "holds": v.holds}
     if e := v.effect:
         record |= {"measure": e.name, "effect": e.size, "low": e.low, "high": e.high}
-    return record | v.figures()
+    return record
 
 
 def _counted(column: Node | None) -> str:
