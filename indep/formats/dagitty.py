@@ -3,6 +3,7 @@
 import re
 
 from indep.core import words
+from indep.core.arrows import FLAGS
 from indep.core.conventions import position
 from indep.core.graph import Graph
 from indep.errors import IndepError
@@ -34,7 +35,7 @@ def compose(graph: Graph, *, strict: bool = True) -> str:
         parts = ["latent"] if node in graph.latent else []
         for key, text in said.items():
             value = " ".join(text.split()) if strict else text  # dagitty has no line breaks
-            parts.append(f"{spelled(key)}={spelled(value)}" if value else spelled(key))
+            parts.append(key if key in FLAGS and not value else f"{spelled(key)}={spelled(value)}")
         parts += [f'pos="{place[0]},{place[1]}"'] if place else []
         return f"{spelled(node)} [{','.join(parts)}]" if parts else spelled(node)
 

@@ -20,13 +20,13 @@ from indep.core.conventions import (
 from indep.core.graph import Graph
 from indep.core.progress import track
 from indep.errors import IndepError, ParseError, TooLargeError
-from indep.formats import others
+from indep.formats import extras
 from indep.formats.faults import check_printable, fault, shown
 
 MAX_EDGES = 4_000_000  # fewer than in arrow text, as Graphviz keeps a copy of each
 MAX_SUBGRAPHS = 100_000  # each takes 10 kB there
 
-_NODE_ATTRIBUTES = ("label", "pos", others.KEY, *LATENT_KEYS, *FLAGS)
+_NODE_ATTRIBUTES = ("label", "pos", extras.KEY, *LATENT_KEYS, *FLAGS)
 _EDGE_ATTRIBUTES = (*DOT_EDGE_ATTRIBUTES, "mark")
 _KEPT = {*_NODE_ATTRIBUTES, *_EDGE_ATTRIBUTES, "key"}
 _GUARD = "\ue000"  # before a name that Graphviz would take for one of its own: "" or "%1"
@@ -47,7 +47,7 @@ def parse(text: str) -> Declarations:
     for node in track(graph.nodes_iter(), "nodes", len(graph)):
         said = {key: _plain(node.attr[key]) for key in keys if node.attr[key]}
         describe_dot(found, _plain(node), said)
-        others.restore(found, _plain(node), said)
+        extras.restore(found, _plain(node), said)
     keys = [key for key in _EDGE_ATTRIBUTES if key in graph.edge_attr]
     for edge in track(graph.edges_iter(), "edges"):
         said = {key: _plain(edge.attr[key]) for key in keys}
@@ -213,8 +213,8 @@ def compose(graph: Graph) -> str:
             attributes["label"] = graphviz.escape(shown_as.replace("&", "&amp;"))
         if pos := upward(position(said)):
             attributes["pos"] = f"{pos}!"
-        if rest := others.packed(said, FLAGS):
-            attributes[others.KEY] = rest
+        if rest := extras.packed(said, FLAGS):
+            attributes[extras.KEY] = rest
         dot.body.append(f"\t{_id(node)}{attr_list(kwargs=attributes)}\n")
     for u, mark, v in graph.edges:
         way = {} if undirected or mark == "->" else {"dir": "both" if mark == "<->" else "none"}

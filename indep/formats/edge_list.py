@@ -14,7 +14,7 @@ from indep.core.conventions import describe
 from indep.core.graph import Graph
 from indep.core.progress import track
 from indep.errors import IndepError
-from indep.formats import others
+from indep.formats import extras
 from indep.formats.faults import check_printable, fault, shown
 
 _WORDS = {"->": "directed", "--": "undirected", "<->": "bidirected"}
@@ -37,7 +37,7 @@ _MARKS = {
 }
 _MARK_COLUMNS = ("mark", "type", "edgetype", "edge", "direction", "dependency", "interaction", "e")
 _WEIGHT_COLUMNS = ("weight", "value", "freq", "edge", "present", "adjacent", "connected")
-_DRAWING = ("label", "pos", others.KEY)  # of each end, in columns such as `from_label`
+_DRAWING = ("label", "pos", extras.KEY)  # of each end, in columns such as `from_label`
 _IS_ARROW = re.compile(r"[-<o@]-+[->o@]|->|<-|<?=+>|[→←↔]").fullmatch
 _IS_ZERO = re.compile(r"(?i)0+(?:[.,]0*)?|false").fullmatch
 
@@ -180,7 +180,7 @@ def _read_drawing(
                     said.setdefault(row.cell(end), {})[key] = text
     for node, data in said.items():
         describe(found, node, data)
-        others.restore(found, node, data)
+        extras.restore(found, node, data)
 
 
 def _without_header(rows: list[Row]) -> tuple[int, int]:
@@ -242,7 +242,7 @@ def compose(graph: Graph, *, delimiter: str = ",") -> str:
 
 
 def _drawing(said: Mapping[str, str]) -> dict[str, str]:
-    return {"label": "", "pos": "", **said, others.KEY: others.packed(said)}
+    return {"label": "", "pos": "", **said, extras.KEY: extras.packed(said)}
 
 
 def _cell(text: str) -> str:

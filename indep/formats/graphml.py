@@ -12,7 +12,7 @@ from indep.core.arrows import FLAGS, Declarations, is_set
 from indep.core.conventions import LATENT_KEYS, position, upward
 from indep.core.graph import Edge, Graph
 from indep.errors import UnknownNameError
-from indep.formats import others, yed
+from indep.formats import extras, yed
 from indep.formats.faults import check_printable, fault
 from indep.formats.markup import Element
 from indep.formats.renaming import renamed
@@ -25,7 +25,7 @@ _WANTED = {
     "pos",
     "mark",
     "description",
-    others.KEY,
+    extras.KEY,
     *LATENT_KEYS,
     *FLAGS,
 }
@@ -112,7 +112,7 @@ def compose(graph: Graph) -> str:
         data |= {"latent": "true"} if node in graph.latent else {}
         data |= {"name": str(node), "label": said["label"]} if "label" in said else {}
         data |= {"pos": ",".join(place)} if (place := position(said)) else {}
-        data |= {others.KEY: rest} if (rest := others.packed(said, FLAGS)) else {}
+        data |= {extras.KEY: rest} if (rest := extras.packed(said, FLAGS)) else {}
         add("node", {"id": str(node)}, data)
     mixed = graph.kind not in ("dag", "undirected")
     for u, mark, v in graph.edges:

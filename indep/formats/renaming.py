@@ -9,7 +9,7 @@ from indep.core.arrows import Declarations
 from indep.core.conventions import describe
 from indep.core.graph import Edge
 from indep.errors import IndepError
-from indep.formats import others
+from indep.formats import extras
 
 
 def renamed(
@@ -26,5 +26,5 @@ def renamed(
     found = Declarations(edges=[(names[u], mark, names[v]) for u, mark, v in edges])
     for node in kept:
         describe(found, names[node], nodes[node])
-        others.restore(found, names[node], nodes[node])
+        extras.restore(found, names[node], nodes[node])
     return found

@@ -10,8 +10,8 @@ from indep.errors import IndepError, TooLargeError
 from indep.formats.faults import fault
 from indep.formats.network import Network, Table, expect
 from indep.numeric import BayesNet, Factor, MarkovNet
-from indep.numeric.bayes_net import ROUNDING
-from indep.numeric.variables import MAX_AXES, MAX_CELLS, Array, States, assignment, checked_states
+from indep.numeric.bayes_net import ROUNDING, uneven_rows
+from indep.numeric.variables import MAX_AXES, MAX_CELLS, Array, States, checked_states
 
 NOISE = 1e-4  # what single precision or six digits can leave in the sum of a long row
 
@@ -76,21 +76,11 @@ def _title(table: Table) -> str:
 
 
 def _check_sums(tables: list[Table], factors: list[Factor]) -> None:
-    """All rows are summed at once, and only one that is not near 1 gets a closer look."""
-    widths = [factor.values.shape[-1] for factor in factors]
-    counts = [factor.values.size // width for factor, width in zip(factors, widths, strict=True)]
-    lengths, firsts = np.repeat(widths, counts), np.cumsum([0, *counts])
-    numbers = np.concatenate([factor.values for factor in factors], axis=None).clip(max=2)
-    sums = np.add.reduceat(numbers, lengths.cumsum() - lengths)
-    for row in np.flatnonzero(abs(sums - 1) > NOISE):
-        k = int(firsts.searchsorted(row, side="right")) - 1
-        cell = np.unravel_index(row - firsts[k], factors[k].values.shape[:-1])
+    for k, given, row in uneven_rows(factors, NOISE):
         try:
-            check_row(factors[k].values[cell])
+            check_row(row)
         except IndepError as error:
-            pairs = zip(factors[k].states.items(), cell, strict=False)
-            given = assignment((parent, states[j]) for (parent, states), j in pairs)
-            place = f"{_title(tables[k])} for {given}" if given else _title(tables[k])
+            place = _title(tables[k]) + f" for {given}" * bool(given)
             raise fault(tables[k].line, f"in {place}, {error}") from None
 
 

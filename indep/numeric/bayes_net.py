@@ -1,8 +1,9 @@
 """`BayesNet`: a DAG with a table P(node | parents) for each node."""
 
-from collections.abc import Iterable, Mapping
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from itertools import product
+from itertools import accumulate, product
 from typing import Any
 
 import numpy as np
@@ -78,7 +79,9 @@ class BayesNet(Network):
             raise IndepError(f"there is no table for {words.names(missing, 8)}")
         self.states = {node: states[node] for node in self.factors}
         self.graph = Graph(edges, nodes=self.factors, latent=latent, attributes=attributes)
-        _check_rows(list(self.factors.values()))
+        for table, given, row in uneven_rows(self._listed(), ROUNDING):
+            name = words.name(self.graph.nodes[table]) + f" | {given}" * bool(given)
+            raise IndepError(f"P({name}) sums to {sum(row.tolist()):.6g}, not 1")
 
     @cached_property
     def tables(self) -> list[Table]:
@@ -159,18 +162,21 @@ class BayesNet(Network):
     __hash__ = Network.__hash__
 
 
-def _check_rows(factors: list[Factor]) -> None:
-    """Every row sums to 1. They are summed together, as a network has many small tables."""
+def uneven_rows(factors: list[Factor], tolerance: float) -> Iterator[tuple[int, str, Array]]:
+    """Each row whose sum is that far from 1, after the number of its table and its parents' states.
+
+    The rows are summed together, as a network has many small tables.
+    """
     if not factors:
         return
     arrays = [factor.values for factor in factors]
     counts = [values.size // values.shape[-1] for values in arrays]
     lengths = np.repeat([values.shape[-1] for values in arrays], counts)
-    sums = np.add.reduceat(np.concatenate(arrays, axis=None), lengths.cumsum() - lengths)
-    for row in np.flatnonzero(~(np.abs(sums - 1) <= ROUNDING))[:1]:
-        table = int(np.searchsorted(np.cumsum(counts), row, side="right"))
-        *parents, (node, _) = factors[table].states.items()
-        cell = np.unravel_index(row - sum(counts[:table]), arrays[table].shape[:-1])
-        given = assignment((p, states[k]) for (p, states), k in zip(parents, cell, strict=True))
-        condition = f" | {given}" if given else ""
-        raise IndepError(f"P({words.name(node)}{condition}) sums to {sums[row]:.6g}, not 1")
+    numbers = np.concatenate(arrays, axis=None).clip(max=2)  # so that no sum overflows
+    sums = np.add.reduceat(numbers, lengths.cumsum() - lengths)
+    firsts = [0, *accumulate(counts)]
+    for row in np.flatnonzero(~(np.abs(sums - 1) <= tolerance)).tolist():
+        table = bisect_right(firsts, row) - 1
+        cell = np.unravel_index(row - firsts[table], arrays[table].shape[:-1])
+        pairs = zip(factors[table].states.items(), cell, strict=False)
+        yield table, assignment((p, states[k]) for (p, states), k in pairs), arrays[table][cell]

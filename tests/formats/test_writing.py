@@ -79,7 +79,7 @@ def test_models_read_back(model):
 @pytest.mark.parametrize("suffix", [".dagitty", ".txt", ".dot", ".graphml", ".dot.gz", ".csv"])
 def test_labels_positions_and_roles_read_back(suffix, tmp_path):
     graph = Graph(r'0 [exposure, pos="-1.5,2", label="<a> & \"b\" \N"]; 1 [latent]; 0 -> 1')
-    graph = Graph(graph, attributes={"1": {"fixed": "", "plate": 'N & "ö" = 5%\\ <i>'}})
+    graph = Graph(graph, attributes={"1": {"fixed": "", "late": "", "plate": 'N & "ö" = 5%\\ <i>'}})
     indep.write(graph, tmp_path / f"file{suffix}")
     back = indep.read(tmp_path / f"file{suffix}")
     assert (back, back.attributes) == (graph, graph.attributes)
