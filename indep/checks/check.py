@@ -1,8 +1,9 @@
 """Put a claim, or a graph's Markov property, to a source: a graph, a distribution or data."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
 from typing import Any, Literal, overload
 
+from indep.core import words
 from indep.core.claim import Claim, ClaimLike, as_claim
 from indep.core.claim_text import states_a_claim
 from indep.core.graph import Graph, GraphLike, as_graph
@@ -23,7 +24,7 @@ def kind_of(source: Any) -> SourceKind:
         return "claims" if states_a_claim(source) else "graph"
     if any(cls.__module__.startswith("indep.numeric.") for cls in type(source).__mro__):
         return "distribution"
-    if isinstance(source, Mapping) or hasattr(source, "columns"):
+    if hasattr(source, "columns") or (isinstance(source, Mapping) and not isinstance(source, Set)):
         return "data"
     if isinstance(source, Claim) or (isinstance(source, Listing) and source.key == "claims"):
         return "claims"
@@ -62,9 +63,9 @@ def check(source: Any, claim: ClaimLike | Iterable[ClaimLike], **options: Any) -
       I  fork, not observed
     """
     source, kind = _classified(source, options)
-    if isinstance(claim, str) or not isinstance(claim, Iterable):
+    if isinstance(claim, str | bytes) or not isinstance(claim, Iterable):
         return _check_one(source, kind, as_claim(claim), options)
-    claims = [as_claim(each) for each in claim]
+    claims = [as_claim(each) for each in words.in_order(claim)]
     if kind == "data":  # tests of several claims are corrected together
         from indep.data import check_data_claims
 

@@ -1,12 +1,14 @@
 """`confirm`: the graph's verdict reached a second way, by numbers."""
 
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Any
 
 from indep.checks.exact import partial_covariance
 from indep.core.claim import Claim, ClaimLike, as_claim
 from indep.core.graph import Graph, GraphLike, as_graph
 from indep.core.results import Result, Verdict
+from indep.errors import IndepError
 from indep.structure.moral import ancestral_graph
 from indep.structure.verdict import GraphVerdict, check_graph
 
@@ -63,7 +65,9 @@ def confirm(
     >>> confirm("A -> B -> C", "A _|_ C | B").holds, confirm("A -> B -> C", "A _|_ C").holds
     (True, False)
     """
-    graph = as_graph(g)
+    if not isinstance(seed, Integral | None):
+        raise IndepError(f"the seed must be a whole number, not {seed!r}")
+    graph, seed = as_graph(g), seed if seed is None else int(seed)
     claim = as_claim(claim).on(graph)
     needed = ancestral_graph(graph, list(claim.variables))
     x, y, given = (needed.wiring.numbers(list(part)) for part in claim.parts)

@@ -4,21 +4,22 @@ import re
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 
-from indep.core.words import BARE, QUOTED, name, quote, unquote
+from indep.core.words import BARE, COMMENT, QUOTED, name, plain_lines, quote, unquote
 from indep.errors import ParseError, TooLargeError
 
 MAX_NESTING = 100
 MAX_EDGES = 10_000_000
 FLAGS = ("exposure", "outcome", "adjusted", "selected")
 
+_LIKE_A_MARK = r"[-<>@\u2010-\u2015\u2212\u2190-\u21ff\u27f5-\u27ff]+|\\(?:to\b|[a-zA-Z]*arrow)"
 _TOKEN = re.compile(
-    r"(?:[^\S\n]|[\ufeff\u200b]|(?:#|//)[^\n]*)*+"
+    rf"(?:[^\S\n]|[\ufeff\u200b]|{COMMENT}|//[^\n]*)*+"
     r"(?:(?P<mark><->|<-(?!@)|->|--(?![@>-])|[→←↔])"
     r"|(?P<name>-?" + BARE + r")"
     rf"|(?P<quoted>{QUOTED}(?:\s*+\+\s*+{QUOTED})*+)"
     r"|(?P<sign>[\n;,{}\[\]=])"
     r"|(?P<end>\Z)"
-    r"|(?P<other>[-<>@]+|[\s\S]))"
+    rf"|(?P<other>{_LIKE_A_MARK}|[\s\S]))"
 )
 _MARKS = {"→": "->", "←": "<-", "↔": "<->"}
 _KINDS = "dag|pdag|cpdag|admg|graph|digraph|ug|mag|pag"
@@ -29,8 +30,10 @@ _WRAPPER = re.compile(
     re.IGNORECASE,
 )
 _DOT_DEFAULTS = {"node", "edge", "graph"}
+_LATENT = ("latent", "unobserved", "hidden")
 _SYNONYMS = {
-    **dict.fromkeys(("unobserved", "u", "l"), "latent"),
+    **dict.fromkeys((*_LATENT, "u", "l"), "latent"),
+    **{flag: flag for flag in (*FLAGS, "observed")},
     **{flag[0]: flag for flag in FLAGS},
     "source": "exposure",
     "target": "outcome",
@@ -54,7 +57,7 @@ def is_set(flag: object) -> bool:
 
 def parse(text: str) -> Declarations:
     """Read arrow text, in time linear in the text and its edges."""
-    return _Parser(text.replace("\r\n", "\n").replace("\r", "\n")).parse()
+    return _Parser(plain_lines(text)).parse()
 
 
 class _Parser:
@@ -67,6 +70,8 @@ class _Parser:
         self.found = Declarations()
         self.kind = self.value = self.previous = ""
         self.offset = 0
+        # Text that would be misread if the graph had this node, with its offset and the cause.
+        self.doubts: dict[str, tuple[int, str]] = {}
         self.advance()
 
     def advance(self) -> str:
@@ -85,7 +90,7 @@ class _Parser:
     def stray(self) -> str:
         if self.value in "\"'“‘":
             return "this quote is never closed"
-        if self.value[0] in "-<>@":
+        if re.match(_LIKE_A_MARK, self.value):
             return f"{self.value!r} is not an edge mark; the marks are ->, <-, -- and <->"
         return f"unexpected {self.value!r}; put a name that holds it in double quotes"
 
@@ -108,6 +113,9 @@ class _Parser:
         self.skip("\n", ";")
         if self.kind != "end":
             raise self.expected("nothing after the closing brace")
+        for node, (offset, cause) in self.doubts.items():
+            if node in self.found.nodes and not self.wrapper:  # in it, dagitty's reading stands
+                raise ParseError.at(self.text, offset, cause)
         return self.found
 
     def block(self, depth: int) -> dict[str, None]:
@@ -136,9 +144,13 @@ class _Parser:
         start, bare = self.offset, self.kind == "name"
         left = self.group(depth)
         if self.kind == "=" and len(left) == 1:  # an option of the drawing, such as bb="0,0,1,1"
+            self.doubts[left[0]] = self.offset, "= sets an option; for an edge write -> or <-"
             self.advance()
             self.word("a value")
             return
+        if bare and self.kind == "{" and not depth and re.fullmatch(_KINDS, left[0].lower()):
+            cause = f"{left[0]} {{ }} must hold the whole graph; put # before the lines of a title"
+            raise ParseError.at(self.text, start, cause)
         if bare and self.wrapper and self.kind == "[" and left[0] in _DOT_DEFAULTS:
             self.edge_attributes()
             return
@@ -171,6 +183,11 @@ class _Parser:
         return self.advance()
 
     def group(self, depth: int) -> list[str]:
+        if self.kind == "name" and self.value[-1] == ".":
+            stem = self.value.rstrip(".")
+            slip = "drop the full stop" if stem else "write out the nodes that the dots stand for"
+            cause = f"{slip}; for a node called {self.value} put it in quotes"
+            self.doubts[stem or self.value] = self.offset, cause
         if self.kind != "{":
             return [self.word("a node")]
         self.advance()
@@ -189,6 +206,7 @@ class _Parser:
                 edges.append((u, mark, v))
 
     def attributes(self) -> dict[str, str]:
+        touching = not self.text[self.offset - 1].isspace()
         self.advance()
         found: dict[str, str] = {}
         while True:
@@ -196,10 +214,12 @@ class _Parser:
             if self.kind == "]":
                 self.advance()
                 return found
-            key = self.word("an attribute or ]").lower()
+            start, key = self.offset, self.word("an attribute or ]").lower()
             if self.kind == "=":
                 self.advance()
-                found["latent" if key == "unobserved" else key] = self.word("a value")
+                found["latent" if key in _LATENT else key] = self.word("a value")
+            elif key not in _SYNONYMS and (cause := _slip(key, touching)):
+                raise ParseError.at(self.text, start, cause)
             else:
                 found[_SYNONYMS.get(key, key)] = ""
 
@@ -215,19 +235,33 @@ class _Parser:
     def edge_attributes(self) -> None:
         """Pass over attributes such as `pos`, but not one whose loss would change the graph."""
         start = self.offset
-        for key in self.attributes():
-            if key == "latent":
+        for key, value in self.attributes().items():
+            if key in ("latent", "observed"):
                 cause = f"[{key}] here would describe the edge; give the node its own statement"
                 raise ParseError.at(self.text, start, cause)
-            if key == "dir":
-                raise ParseError.at(self.text, start, "write <-, <-> or -- in place of dir")
+            if key == "dir" or (key == "arrowhead" and value in ("none", "odot")):
+                raise ParseError.at(self.text, start, f"write <-, <-> or -- in place of {key}")
+            if key == "style" and "invis" in value:
+                raise ParseError.at(self.text, start, "invis is a word of DOT; read a .dot file")
+
+
+def _slip(flag: str, touching: bool) -> str:
+    """What an unknown flag was meant to be, if ignoring it would change the graph."""
+    from difflib import get_close_matches
+
+    if get_close_matches(flag[:40], (*_LATENT, "unmeasured"), cutoff=0.7):
+        return f"unknown attribute {flag!r}; a node that can't be observed is [latent]"
+    if touching:
+        return f'unknown attribute {flag!r}; put a name such as "X[1]" in double quotes'
+    return ""
 
 
 def node_statement(node: Hashable, latent: bool, attributes: Mapping[str, str]) -> str:
     """A node's declaration, as in `U [latent, pos="0,1"]`."""
     text = quote(str(node)) if "-" in str(node) else name(node)
     parts = ["latent"] if latent else []
-    parts += [f"{name(k)}={quote(v)}" if v else name(k) for k, v in attributes.items()]
+    for key, value in attributes.items():
+        parts.append(f"{name(key)}={quote(value)}" if value or _SYNONYMS.get(key) != key else key)
     return f"{text} [{', '.join(parts)}]" if parts else text
 
 

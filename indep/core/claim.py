@@ -1,11 +1,10 @@
 """`Claim`: a statement of conditional independence."""
 
-import re
 from collections.abc import Collection, Iterable
 from typing import Any, TypeAlias
 
 from indep.core import latex, words
-from indep.core.claim_text import statements
+from indep.core.claim_text import Statement, statements
 from indep.core.graph import Graph, Node, Nodes
 from indep.errors import IndepError, OverlapError, ParseError, UnknownNameError
 
@@ -24,11 +23,12 @@ class Claim:
     True
     """
 
-    __slots__ = ("_negated", "_parts")
+    __slots__ = ("_from_text", "_negated", "_parts")
 
     def __init__(self, x: Nodes, y: Nodes, given: Nodes = (), *, negated: bool = False):
         self._parts: Parts = (_several(x), _several(y), _several(given))
-        self._negated = negated
+        self._negated = bool(negated)
+        self._from_text = False
         xs, ys, zs = self._parts
         if not xs or not ys:
             raise IndepError("a claim needs at least one variable on each side")
@@ -45,16 +45,26 @@ class Claim:
         claim = object.__new__(cls)
         claim._parts = parts
         claim._negated = negated
+        claim._from_text = False
         return claim
 
     @classmethod
     def parse(cls, text: str) -> "Claim":
         """Read `A, B _|_ C | D, E`. A leading `not` negates."""
+        if not isinstance(text, str):
+            raise IndepError(f"expected text such as 'A _|_ B | C', not {text!r}")
+        text = words.plain_lines(text)
         found = list(statements(text))
         if len(found) != 1:
             offset = found[1].offset if found else 0
             raise ParseError.at(text, offset, "expected one claim, such as A _|_ B | C")
-        return cls(found[0].x, found[0].y, found[0].given, negated=found[0].negated)
+        return cls._stated(found[0])
+
+    @classmethod
+    def _stated(cls, statement: Statement) -> "Claim":
+        claim = cls(statement.x, statement.y, statement.given, negated=statement.negated)
+        claim._from_text = True
+        return claim
 
     @property
     def parts(self) -> Parts:
@@ -91,6 +101,13 @@ class Claim:
 
     def on(self, known: Graph | Collection[Node], noun: str = "node") -> "Claim":
         """This claim about `known`, whose members text may name by their `str`."""
+        if self._from_text:
+            twice = known.namesakes if isinstance(known, Graph) else words.namesakes(known)
+            if twice and (name := next((v for v in self.variables if v in twice), None)):
+                raise IndepError(
+                    f"{name} in text could be two {noun}s, as the string {name!r} is one and "
+                    "another prints the same; build the claim with Claim(x, y, given)"
+                )
         if all(name in known for name in self.variables):
             return self
         x, y, given = (resolve(part, known, noun) for part in self._parts)
@@ -128,6 +145,11 @@ class Claim:
 
     def __hash__(self) -> int:
         return hash(self._identity())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self._from_text:
+            return Claim.parse, (str(self),)
+        return Claim.trusted, (self._parts, self._negated)
 
 
 ClaimLike: TypeAlias = Claim | str
@@ -167,27 +189,20 @@ def resolve(
 
 def parse_claims(text: str) -> list[Claim]:
     """Claims on lines of their own or between semicolons, with `#` comments."""
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = words.plain_lines(text)
     claims = []
-    for x, y, given, negated, offset in statements(text):
+    for statement in statements(text):
         try:
-            claims.append(Claim(x, y, given, negated=negated))
+            claims.append(Claim._stated(statement))
         except IndepError as error:
-            raise ParseError.at(text, offset, str(error)) from None
+            raise ParseError.at(text, statement.offset, str(error)) from None
     return claims
 
 
 def _several(nodes: Nodes) -> tuple[Node, ...]:
     if isinstance(nodes, str | bytes) or not isinstance(nodes, Iterable):
-        return () if nodes is None else (nodes,)
-    if isinstance(nodes, set | frozenset):
-        return tuple(sorted(nodes, key=_natural))  # whatever the hash seed
+        nodes = () if nodes is None else (nodes,)
     try:
-        return tuple(dict.fromkeys(nodes))
+        return tuple(dict.fromkeys(words.in_order(nodes)))
     except TypeError as error:
         raise IndepError(f"a variable must be hashable: {error}") from None
-
-
-def _natural(node: Node) -> str:
-    """A key that puts x2 before x10."""
-    return re.sub("[0-9]+", lambda digits: digits[0].zfill(20), str(node)) + repr(node)

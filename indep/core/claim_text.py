@@ -24,8 +24,9 @@ def statements(text: str) -> Iterator[Statement]:
 
 
 def states_a_claim(text: str) -> bool:
-    """Whether `text` has a sign of independence outside quotes and comments."""
-    return any(token.lastgroup == "perp" for token in _TOKEN.finditer(text))
+    """Whether `text` has a sign of independence, and no edge, outside quotes and comments."""
+    kinds = {token.lastgroup for token in _TOKEN.finditer(words.plain_lines(text))}
+    return "perp" in kinds and "mark" not in kinds
 
 
 def name_list(text: str) -> list[str]:
@@ -38,21 +39,24 @@ def name_list(text: str) -> list[str]:
 
 
 _TOKEN = re.compile(
-    r"(?:[^\S\n]|[$\ufeff\u200b]|\\[,;! ]|#[^\n]*)*+"
-    r"(?:(?P<perp>_\|{1,2}_|[⊥⟂]{1,2}|⫫|\\perp(?:(?:\\!|\s)*\\perp)?(?![a-zA-Z])|\\indep\b)"
+    rf"(?:[^\S\n]|[$\ufeff\u200b]|\\[,;:! \[\]\\]|{words.COMMENT})*+"
+    r"(?:(?P<perp>_\|{1,2}_|[⊥⟂]{1,2}|⫫|\\indep\b"
+    r"|\\(?:perp|bot)(?:(?:\\!|\s)*\\(?:perp|bot))?(?![a-zA-Z]))"
     r"|(?P<negation>\\not(?![a-zA-Z])|\u0338)"
-    r"|(?P<bar>[|∣]|\\mid(?![a-zA-Z]))"
+    r"|(?P<bar>[|∣]|\\(?:mid|vert)(?![a-zA-Z]))"
+    r"|(?P<nothing>∅|\\(?:emptyset|varnothing)(?![a-zA-Z]))"
+    r"|(?P<mark><?->|<-|--|[→←↔])"
     r"|(?P<name>-?" + words.BARE + r")"
     r"|(?P<quoted>" + words.QUOTED + r")"
-    r"|\\?(?P<sign>[{}(),∅])"
+    r"|\\?(?P<sign>[{}(),])"
     r"|(?P<stop>[\n;]|\Z)"
-    r"|(?P<other>[\s\S]))"
+    r"|(?P<other>\\[a-zA-Z]+|[\s\S]))"
 )
 
 
 class _Parser:
     def __init__(self, text: str):
-        self.text = text
+        self.text = text = words.plain_lines(text)
         self.tokens = []
         for match in _TOKEN.finditer(text):
             kind = match.lastgroup or ""
@@ -95,12 +99,19 @@ class _Parser:
         negated ^= self.take("negation")  # a combining slash follows its sign
         y = self.names()
         given = []
-        if (self.take("bar") or self.take_word("given")) and not self.take("∅"):
+        if (self.take("bar") or self.take_word("given")) and not self.take("nothing"):
             given = [] if self.tokens[self.at][0] in ("stop", ")") else self.names()
         if bracketed and not self.take(")"):
             self.fail("a closing bracket")
         if not self.take("stop"):
             self.fail("a comma, | or the end of the claim")
+        for kind, value, offset in self.tokens[start : self.at]:
+            if kind == "name" and not value.strip("."):
+                raise ParseError.at(self.text, offset, "write out the names that dots stand for")
+        kind, value, offset = self.tokens[self.at - 2]
+        if kind == "name" and value[-1] == ".":
+            cause = f"drop the full stop; for a variable called {value} put it in quotes"
+            raise ParseError.at(self.text, offset, cause)
         return Statement(x, y, given, negated, self.tokens[start][2])
 
     def encloses_claim(self) -> bool:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Hashable, Iterable, Mapping
 from functools import cached_property
 from itertools import chain
+from math import isnan
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Literal, NoReturn, TypeAlias
 
@@ -22,6 +23,7 @@ Kind: TypeAlias = Literal["dag", "undirected", "admg", "cpdag", "pdag"]
 GraphLike: TypeAlias = Any  # a Graph, anything that Graph accepts, or a model
 
 _ENDS = {"->": (TAIL, HEAD), "<-": (HEAD, TAIL), "--": (TAIL, TAIL), "<->": (HEAD, HEAD)}
+_MISSING = ("NoneType", "NAType")  # the second is that of pandas.NA
 MARKS = {ends: mark for mark, ends in _ENDS.items()}
 KIND_NAMES = {
     "dag": "a DAG",
@@ -56,13 +58,14 @@ class Graph:
         self,
         source: GraphLike = (),
         *,
-        nodes: Iterable[Node] = (),
+        nodes: Nodes = (),
         latent: Nodes = (),
         attributes: Mapping[Node, Mapping[str, str]] | None = None,
     ):
         found = _declarations(source)
-        first = [nodes] if isinstance(nodes, str) or not isinstance(nodes, Iterable) else nodes
-        number, ends, marks = _number(chain(first, found.nodes), found.edges)
+        if isinstance(nodes, str | bytes) or not isinstance(nodes, Iterable):
+            nodes = [] if nodes is None else [nodes]
+        number, ends, marks = _number(chain(words.in_order(nodes), found.nodes), found.edges)
         names = tuple(number)
         vars(self).update(nodes=names, wiring=Wiring(names, number, ends), ends=ends, _marks=marks)
         described = {node: dict(texts) for node, texts in found.attributes.items()}
@@ -197,6 +200,11 @@ class Graph:
         """The nodes that are not latent."""
         return tuple(node for node in self.nodes if node not in self.latent)
 
+    @cached_property
+    def namesakes(self) -> frozenset[str]:
+        """The names that would be ambiguous in text."""
+        return words.namesakes(self.nodes)
+
     def ordered(self, nodes: Nodes) -> list[Node]:
         """One node or several, checked, as a list in the order of declaration."""
         return [self.nodes[k] for k in sorted(set(self.wiring.numbers(nodes)))]
@@ -282,7 +290,10 @@ class Graph:
     def __repr__(self) -> str:
         if len(self.nodes) + len(self.ends) > 200:
             return f"<Graph: {self.kind}, {len(self.nodes):,} nodes, {len(self.ends) // 2:,} edges>"
-        return f"Graph({str(self)!r})"
+        if all(isinstance(node, str) for node in self.nodes):
+            return f"Graph({str(self)!r})"
+        latent = f", latent={self.ordered(self.latent)}" * bool(self.latent)
+        return f"Graph({list(self.edges)}, nodes={list(self.nodes)}{latent})"
 
     @cached_property
     def _identity(self) -> tuple[frozenset[Any], ...]:
@@ -329,7 +340,7 @@ def _declarations(source: GraphLike) -> arrows.Declarations:
         return arrows.Declarations(
             dict.fromkeys(graph.nodes), list(graph.edges), list(graph.latent), graph._attributes
         )
-    return foreign.declarations(source)
+    return foreign.declarations(words.in_order(source))
 
 
 def _number(
@@ -354,7 +365,8 @@ def _number(
             marks.add(mark)
     except TypeError as error:
         raise IndepError(f"a node must be hashable: {error}") from None
-    if None in number:
-        raise IndepError("None can't be a node")
+    for node in number if set(map(type, number)) - {str, int, tuple} else ():
+        if type(node).__name__ in _MISSING or (isinstance(node, float) and isnan(node)):
+            raise IndepError(f"{node} can't be a node: it stands for a missing value")
     ends = list(chain.from_iterable(distinct.values()))
     return number, ends, frozenset("->" if mark == "<-" else mark for mark in marks)

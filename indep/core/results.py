@@ -1,12 +1,14 @@
 """The kinds of result. Each knows its facts; text, JSON and figures are views of them."""
 
 import json
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
+from numbers import Integral
 from operator import index
 from typing import Any, Generic, Self, SupportsIndex, TypeVar
 
@@ -176,11 +178,11 @@ class Listing(Result, Generic[T]):
 
     def limited(self, limit: int | None) -> Self:
         """The same list with views that stop at `limit` items, or with None never."""
-        if limit is not None and limit < 1:
-            raise IndepError(f"the limit must be at least 1, not {limit}")
+        if limit is not None and not (isinstance(limit, Integral) and limit >= 1):
+            raise IndepError(f"the limit must be at least 1 and a whole number, not {limit!r}")
         other = copy(self)
         vars(other).pop("_rest", None)
-        vars(other)["limit"] = limit
+        vars(other)["limit"] = limit and min(limit, sys.maxsize)
         return other
 
     def head(self) -> tuple[list[T], bool]:

@@ -1,17 +1,38 @@
 """Names, lists and tables as plain text. A name is quoted where it would not read back bare."""
 
 import re
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
+from typing import TypeVar
 from unicodedata import east_asian_width
 
+T = TypeVar("T")
+
 # A name that needs no quotes, in arrow text and in claims: x_{ij}, ANXA2.8, take-home, Y'.
-_LETTER = r"(?!_\|{1,2}_)(?:_\{[\w,+-]+\}|[\w.\u0300-\u036f])"
+# \w leaves out accents, and the vowel signs of Hebrew, Arabic, Indic scripts, Thai and kana.
+_SIGNS = r"\u0300-\u036f\u05b0-\u05bd\u05c1\u05c2\u064b-\u065f\u0900-\u0eff\u3099\u309a"
+_LETTER = rf"(?!_\|{{1,2}}_)(?:_\{{[\w,+-]+\}}|[\w.{_SIGNS}])"
 BARE = rf"(?:{_LETTER})(?:{_LETTER}|['′*]|-(?=[\w.]))*+"
 QUOTED = r"""(?:"(?:[^"\\]|\\[\s\S])*+"|'[^'\n]*'|“[^”\n]*”|‘[^’\n]*’)"""
+# In C# -> D and item#1 the sign belongs to a name. Taken for a comment, it would hide the rest.
+COMMENT = r"(?!(?<=\w)#(?:\d|\s*+\Z|[^\S\n]*+\n|\w*+[^\S\n]*+[^\w\s]))#[^\n]*"
 
-_IS_BARE = re.compile(rf"(?!(?i:not|given)\Z){BARE}").fullmatch
+_IS_BARE = re.compile(rf"(?!(?i:not|given)\Z|\u0338){BARE}(?<!\.)").fullmatch
 _ESCAPE = re.compile(r"""\\(?:(["\\])|u([0-9a-fA-F]{4})|\r?\n)""")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def plain_lines(text: str) -> str:
+    """`text` with the line ends of every system, and of word processors, as newlines."""
+    return re.sub("\r\n?|[\v\f\u2028\u2029]", "\n", text)
+
+
+def in_order(items: Iterable[T]) -> Iterable[T]:
+    """A set has no order of declaration, so it is sorted, x2 before x10. Others pass as is."""
+    return sorted(items, key=_natural) if isinstance(items, set | frozenset) else items
+
+
+def _natural(item: object) -> str:
+    return re.sub("[0-9]+", lambda digits: digits[0].zfill(20), str(item)) + repr(item)
 
 
 def printable(text: str) -> str:
@@ -44,6 +65,18 @@ def names(nodes: Iterable[Hashable], limit: int | None = None) -> str:
     if limit is None or len(nodes) <= limit:
         return shown
     return f"{shown} and {len(nodes) - limit:,} more"
+
+
+def literals(nodes: Sequence[Hashable], limit: int = 8) -> str:
+    """Nodes as Python writes them, for an error in which 1 must not look like "1"."""
+    more = f" and {len(nodes) - limit:,} more" if len(nodes) > limit else ""
+    return ", ".join(map(repr, nodes[:limit])) + more
+
+
+def namesakes(nodes: Collection[Hashable]) -> frozenset[str]:
+    """The strings among `nodes` that another of them is printed as, like "1" beside 1."""
+    strings = frozenset(node for node in nodes if isinstance(node, str))
+    return strings and strings.intersection(str(node) for node in nodes if node not in strings)
 
 
 def braced(nodes: Iterable[Hashable]) -> str:

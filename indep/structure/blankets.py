@@ -56,7 +56,7 @@ class Blanket(Result):
         return Claim.trusted((self.x, rest, tuple(self.roles))) if rest and self.x else None
 
     def __str__(self) -> str:
-        title = f"The Markov blanket of {words.names(self.x, 12)}"
+        title = f"The Markov blanket of {words.names(self.x, 12) or '{}'}"
         title += " among the observed nodes" * bool(self.graph.latent)
         rows = [(words.name(member.node), str(member)) for member in self.members]
         claim = self.claim
@@ -64,7 +64,7 @@ class Blanket(Result):
             [
                 f"{title} has {words.count(len(rows), 'node')}:" if rows else f"{title} is empty.",
                 *words.columns(rows),
-                f"So {claim.text(12)}" if claim else "No node is outside it.",
+                *[f"So {claim.text(12)}" if claim else "No node is outside it."] * bool(self.x),
             ]
         )
 

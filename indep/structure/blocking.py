@@ -43,7 +43,7 @@ class Blocking:
                 lines += [f"  {trail.path()}", *trail.lines("    ", only_blockers=True)]
             return "\n".join(lines)
         graph = self.question.graph.member
-        below = any(j.kind == "collider" and graph.children(j.node) for j in self.blockers)
+        below = any(j.kind == "collider" and graph.children([j.node]) for j in self.blockers)
         where = f"one of these nodes{' or at a collider below one' * below}"
         lines = [f"Every trail is blocked{note}, at {where if self.complete else 'such nodes as'}:"]
         rows = [(words.name(junction.node), str(junction)) for junction in self.blockers]

@@ -67,7 +67,7 @@ def equivalent(a: GraphLike, b: GraphLike) -> Equivalence:
     if only := set(first.observed) ^ set(second.observed):
         stray = [node for node in first.observed + second.observed if node in only]
         raise IndepError(
-            f"the graphs need the same observed nodes, but only one has {words.names(stray, 8)}"
+            f"the graphs need the same observed nodes, but only one has {words.literals(stray)}"
         )
     claim = _difference(first, second)
     return Equivalence(claim is None, claim, first, second)

@@ -58,12 +58,12 @@ def _ancestral_pairs(graph: Graph) -> Iterator[Claim]:
 
 def check_markov_graph(graph: Graph, source: Graph, property: str) -> Report:
     if missing := [node for node in graph.observed if node not in source]:
-        raise IndepError(f"the second graph lacks the nodes {words.names(missing, 8)}")
+        raise IndepError(f"the second graph lacks the nodes {words.literals(missing)}")
     claims: Iterator[Claim] = independences(graph, property)
-    note = ""
+    note = "Each claim comes from the first graph, and its verdict from the second."
     if property == "global":
         claims, which = basis(graph)
-        note = f"Between graphs it is enough to check {which}."
+        note += f"\nBetween graphs it is enough to check {which}."
     else:
         _within_limit(graph, property)
     verdicts = tuple(check_graph(source, claim) for claim in track(claims, "claims"))

@@ -71,7 +71,7 @@ class Constraints:
 
     def title(self) -> str:
         question = self.question
-        text = f"{words.names(question.x, 12)} from {words.names(question.y, 12)}"
+        text = " from ".join(words.names(side, 12) or "{}" for side in (question.x, question.y))
         excluded = question.graph.ordered(self.barred - question.graph.latent)
         for word, nodes in (("with", question.given), ("without", excluded)):
             text += f", {word} {words.names(nodes, 12)}" if nodes else ""
@@ -85,20 +85,15 @@ class Constraints:
             u, mark, v = self.question.graph.member.edge(*trail.edges[0])
             mark = "--" if v not in self.question.graph.children([u]) and mark == "->" else mark
             return f"They are joined by the edge {words.name(u)} {mark} {words.name(v)}."
-        rows = [
-            (words.name(j.node), f"{j.kind}, {self._excuse(j.node, j.kind)}")
-            for j in trail.junctions
-        ]
-        return "\n".join(
-            ["This trail stands in the way:", f"  {trail.path()}", *words.columns(rows[:40])]
-        )
+        lines = trail.lines("  ", why=lambda j: f"{j.kind}, {self._excuse(j.node, j.kind)}")
+        return "\n".join(["This trail stands in the way:", f"  {trail.path()}", *lines])
 
     def _excuse(self, node: Node, kind: str) -> str:
         if kind != "collider":
             return "latent" if node in self.question.graph.latent else "excluded"
         if self.question.descent(node):
             return "opened by what must be included"
-        return "opened if it is observed; if not, a trail runs through its descendants"
+        return "opened if it or a descendant is observed; if not, a trail runs through those"
 
 
 @dataclass(frozen=True, repr=False)
@@ -207,7 +202,8 @@ def explain_separator(
     found = constraints.smallest() if smallest else constraints.minimal()
     if found is None:
         return Separator(False, None, constraints, None, smallest)
-    claim = Claim(constraints.question.x, constraints.question.y, found)
+    xs, ys, _ = constraints.question.sets
+    claim = Claim(xs, ys, found) if xs and ys else None
     return Separator(True, claim, constraints, frozenset(found), smallest)
 
 

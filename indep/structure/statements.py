@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
+from indep.core import latex, words
 from indep.core.claim import Claim
 from indep.core.graph import Graph, GraphLike, Node, Nodes, as_graph
 from indep.core.results import Listing
@@ -113,6 +114,8 @@ class Independences(Listing[Claim]):
             "minimal": "Testable implications (each separable pair, given "
             + ("each minimal separator)" if self.every else "one minimal separator)"),
         }[self.property]
+        if self.about is not None:
+            title += f", only about {words.names(self.graph.ordered(self.about), 12) or '{}'}"
         one_dag = self.graph.partly_directed and self.property in ("local", "pairwise")
         return title + ", in one DAG of the class" * one_dag
 
@@ -131,7 +134,9 @@ class Independences(Listing[Claim]):
         items = [f"${claim.to_latex()}$" for claim in shown] or ["none"]
         items += [rf"\dots\ and more: this list stops at the limit of {len(shown):,}."] * cut
         lines = (rf"  \item {item}" for item in items)
-        return "\n".join([f"{self.title()}:", r"\begin{itemize}", *lines, r"\end{itemize}"])
+        return "\n".join(
+            [f"{latex.escape(self.title())}:", r"\begin{itemize}", *lines, r"\end{itemize}"]
+        )
 
 
 def has_hidden(graph: Graph) -> bool:

@@ -1,6 +1,6 @@
 """Trails: paths that may follow edges either way, with the state of each junction on them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any, Literal
@@ -119,14 +119,16 @@ class Trail(Result):
             steps[limit // 2 : -(limit // 2)] = [f"… ({len(steps) - limit // 2 * 2:,} more) …"]
         return " ".join(steps)
 
-    def lines(self, indent: str = "", *, only_blockers: bool = False) -> list[str]:
+    def lines(
+        self, indent: str = "", *, only_blockers: bool = False, why: Callable[[Junction], str] = str
+    ) -> list[str]:
         """The reason at each junction, a line each."""
         junctions = self.blockers if only_blockers else self.junctions
         shown = junctions
         if len(junctions) > SHOWN_NODES:  # the ones that decide come first
             telling = [j for j in junctions if j.blocked or j.kind == "collider"]
             shown = tuple(telling or junctions)[:10]
-        lines = words.columns([(words.name(j.node), str(j)) for j in shown], indent)
+        lines = words.columns([(words.name(j.node), why(j)) for j in shown], indent)
         if rest := len(junctions) - len(shown):
             lines.append(f"{indent}… and {words.count(rest, 'more junction')}")
         return lines

@@ -23,6 +23,8 @@ CHAIN = Graph([("a", "b"), ("b", "c")])
         'digraph g { graph [bb="0,0,1,1"]; "a" -> b; b -> c; }',
         "A title, of sorts\nhttps://example.org/#\ndag { a -> b -> c }",
         "{a} -> {b}; {b -> c}",
+        "# title\u2028a -> b#first\vb -> c# second, and last",
+        'bb="0,0,1,1"; a -> b [dashed]; b -> c',
         "\ufeffa\xa0->\u200b“b” -> 'c'",
     ],
 )
@@ -39,7 +41,9 @@ def test_dagitty_joins_quoted_parts():
     assert Graph('dag { "a" + "b"+"c" -> d }') == Graph([("abc", "d")])
 
 
-@pytest.mark.parametrize("flag", ["latent", "l", "u", "Unobserved", "latent=1", 'observed="no"'])
+@pytest.mark.parametrize(
+    "flag", ["latent", "l", "u", "Unobserved", "hidden", "hidden=true", "latent=1", 'observed="no"']
+)
 def test_latent(flag):
     graph = Graph(f"u [{flag}]; u -> a")
     assert (graph.latent, graph.attributes) == ({"u"}, {})
@@ -82,11 +86,48 @@ def test_the_short_names_of_roles():
         ("digraph { a -> b [dir=back] }", "in place of dir"),
         ("digraph { edge [dir=back]; a -> b }", "in place of dir"),
         ("digraph { subgraph s { a -> b } }", "a word of DOT"),
+        ("digraph { a -> b [style=invis] }", "a word of DOT"),
+        ("digraph { a -> b [arrowhead=none] }", "in place of arrowhead"),
+        ("a -> u [hidden]", "would describe the edge"),
+        ("a -> u [observed=no]", "would describe the edge"),
+        ("u [latnet]; u -> a", r"column 4: unknown attribute 'latnet'.*\[latent\]"),
+        ("u [unmeasured]", r"\[latent\]"),
+        ("x[1] -> y; x[2] -> z", "in double quotes"),
+        ("y -> x[t]", "in double quotes"),
+        ("C# -> D; D -> E", "unexpected '#'"),
+        ("a -> item#1", "unexpected '#'"),
+        ("a -> F#\nb -> F", "unexpected '#'"),
+        ("a -> c; b -> c.", "column 14: drop the full stop"),
+        ("x1 -> x2 -> ... -> xn", "write out the nodes"),
+        ("a -> b; c = b; c -> d", "= sets an option"),
+        ("smoking -> cancer\ndag { a -> b }", "line 2, column 1: .* the whole graph"),
+        ("a \u2014 b", "not an edge mark"),
+        ("a \u2013> b", "not an edge mark"),
+        ("a ⟶ b", "not an edge mark"),
+        (r"a \rightarrow b", "not an edge mark"),
     ],
 )
 def test_errors(text, cause):
     with pytest.raises(ParseError, match=cause):
         Graph(text)
+
+
+def test_names_that_end_in_a_dot():
+    assert Graph("pct. -> y").nodes == ("pct.", "y")
+    both = Graph("dag { X -> X. -> ... }")  # as R names columns
+    assert both.nodes == ("X", "X.", "...")
+    assert Graph(str(both)) == both
+
+
+@pytest.mark.parametrize("word", ["धूम्रपान", "น้ำ", "سَبَب", "か\u3099ん", "e\u0301"])
+def test_words_with_vowel_signs_need_no_quotes(word):
+    assert Graph(f"{word} -> b").nodes == (word, "b")
+
+
+def test_an_empty_attribute_does_not_read_back_as_a_flag():
+    graph = Graph("a", attributes={"a": {"u": "", "late": "", "exposure": ""}})
+    back = Graph(str(graph))
+    assert (back, back.attributes) == (graph, graph.attributes)
 
 
 @given(st.permutations(AWKWARD).flatmap(lambda names: graphs(latent=True, names=names)))

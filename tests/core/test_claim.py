@@ -19,6 +19,8 @@ from tests.strategies import AWKWARD
         "(A, B ⟂ C | D, E)",
         "(A, B) ⫫ C ∣ (D, E)",
         r"$\{A, B\} \perp\!\!\!\perp C \mid D, E$",
+        r"\[ A, B \bot C \:\vert\: D, E \\ \]",
+        "# title\rA, B _|_ C | D, E",
         " A , 'B' ⊥ “C” GIVEN D, E  # a comment\n",
     ],
 )
@@ -26,7 +28,9 @@ def test_spellings(text):
     assert Claim.parse(text) == Claim(["A", "B"], "C", {"D", "E"})
 
 
-@pytest.mark.parametrize("text", ["A _|_ B", "A _|_ B |", "A _|_ B | {}", "A ⊥ B | ∅"])
+@pytest.mark.parametrize(
+    "text", ["A _|_ B", "A _|_ B |", "A _|_ B | {}", "A ⊥ B | ∅", r"A ⊥ B \mid \emptyset"]
+)
 def test_nothing_given(text):
     assert Claim.parse(text) == Claim("A", "B")
 
@@ -49,6 +53,12 @@ def test_negation(text):
         ("A _|_ A", "on both sides"),
         ("A _|_ B | A", "both asked about and given"),
         ("{} _|_ B", "at least one variable"),
+        ("A _|_ B # first\rC _|_ D", "line 2, column 1: expected one claim"),
+        ("A _|_ B | C#1, D", "found '#'"),
+        ("A _|_ B, C.", "column 10: drop the full stop"),
+        ("A _|_ B, ..., Z", "write out the names"),
+        (r"A \nperp B", "nperp"),
+        (None, "expected text"),
     ],
 )
 def test_bad_claims(text, message):
@@ -80,6 +90,27 @@ def test_a_file_of_claims_names_the_bad_line():
     assert len(parse_claims("# Sheet 1\r\n\r\nA _|_ B\r\nnot A _|_ C; B _|_ C\r\n")) == 3
     with pytest.raises(indep.IndepError, match=r"line 2, column 1: 'A' is on both sides"):
         parse_claims("A _|_ B\nA _|_ A")
+
+
+@pytest.mark.parametrize("name", ["pct.", "...", "\u0338x", "C#"])
+def test_names_that_need_quotes_parse_back(name):
+    assert Claim.parse(str(Claim("A", name))) == Claim("A", name)
+
+
+@pytest.mark.parametrize("protocol", range(pickle.HIGHEST_PROTOCOL + 1))
+def test_pickling(protocol):
+    for claim in Claim(0, [(1, 2)], negated=1), Claim.parse("not B, A _|_ C"):
+        back = pickle.loads(pickle.dumps(claim, protocol))
+        assert (back.parts, back.negated) == (claim.parts, True)
+
+
+def test_text_is_refused_where_it_could_name_two_nodes():
+    graph = Graph([(0, 1), (1, 2), (1, "1")])
+    with pytest.raises(indep.IndepError, match="could be two nodes"):
+        indep.check(graph, "0 _|_ 2 | 1")
+    assert indep.check(graph, Claim(0, 2, 1)).holds
+    assert not indep.check(graph, Claim(0, 2, "1")).holds
+    assert not indep.check(graph, "0 _|_ 2").holds
 
 
 def test_text_names_nodes_by_their_str():

@@ -1,5 +1,6 @@
 import pickle
 
+import pandas as pd
 import pytest
 from hypothesis import given
 
@@ -96,3 +97,26 @@ def test_relatives(graph):
         assert graph.children(node) == {v for u, m, v in graph.edges if (u, m) == (node, "->")}
         touching = {end for edge in graph.edges if node in edge[::2] for end in edge[::2]}
         assert graph.neighbors(node) == touching - {node}
+
+
+def test_sets_give_one_order_whatever_the_hash_seed():
+    names = [f"x{k}" for k in range(12)]
+    assert Graph(nodes=set(names)).nodes == tuple(names)
+    assert Graph({(name, "y") for name in names}).edges == tuple((n, "->", "y") for n in names)
+    report = indep.check(Graph(nodes=[*names, "y"]), {f"{name} _|_ y" for name in names})
+    assert [verdict.claim.parts[0][0] for verdict in report.verdicts] == names
+
+
+def test_bytes_are_one_node_and_none_is_no_nodes():
+    assert (Graph(nodes=b"xy").nodes, Graph(nodes=None).nodes) == ((b"xy",), ())
+
+
+@pytest.mark.parametrize("missing", [None, float("nan"), pd.NA])
+def test_a_missing_value_is_no_node(missing):
+    with pytest.raises(indep.IndepError, match="can't be a node"):
+        Graph([("a", missing), ("b", missing)])
+
+
+def test_repr_keeps_the_types_of_nodes():
+    graph = Graph([(1, "1"), ((0, 1), "<->", 1)], nodes=[5], latent=5)
+    assert eval(repr(graph)) == graph

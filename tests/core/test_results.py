@@ -41,3 +41,10 @@ def test_an_empty_listing_is_false_and_asking_uses_nothing_up():
 def test_numpys_integers_are_numbers_in_json():
     verdict = indep.check(np.array([[0, 1], [1, 2]]), "0 _|_ 2")
     assert json.loads(verdict.to_json())["witness"]["nodes"] == [0, 1, 2]
+
+
+def test_limits_are_whole_numbers_of_any_size():
+    listing = indep.independences("A -> B -> C")
+    assert str(listing.limited(10**30)) == str(listing)
+    with pytest.raises(indep.IndepError, match="whole number"):
+        listing.limited(2.5)

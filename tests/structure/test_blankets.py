@@ -108,3 +108,7 @@ def test_projection_keeps_the_separations_of_the_observed_nodes(graph):
     projected = indep.latent_projection(graph)
     assert list(projected.nodes) == oracles.observed(graph)
     assert oracles.separations(projected) == oracles.separations(graph)
+
+
+def test_the_blanket_of_no_nodes():
+    assert str(indep.explain_blanket("A -> B", [])) == "The Markov blanket of {} is empty."

@@ -4,6 +4,7 @@ from itertools import product
 from random import Random
 
 import networkx as nx
+import numpy as np
 import pytest
 from hypothesis import given, settings
 
@@ -171,3 +172,16 @@ def test_threads_share_a_graph():
             assert list(pool.map(answer, asks)) == alone
     finally:
         sys.setswitchinterval(interval)
+
+
+def test_a_blocking_node_may_be_a_frozenset():
+    colliders = [frozenset({k}) for k in range(5)]
+    verdict = indep.check([(end, node) for node in colliders for end in "xy"], "x _|_ y")
+    assert str(verdict).count("collider, blocked") == 5
+
+
+def test_the_seed_of_confirm_is_any_whole_number():
+    first, second = (indep.confirm("A -> B", "A _|_ B", seed=seed) for seed in (7, np.int64(7)))
+    assert first.covariance == second.covariance
+    with pytest.raises(indep.IndepError, match="whole number"):
+        indep.confirm("A -> B", "A _|_ B", seed=[7])

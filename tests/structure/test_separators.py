@@ -110,3 +110,14 @@ def test_smallest_separators_of_layered_graphs(marks):
             assert oracles.separated(graph, [0], [11], found)
             beaten += len(found) < sizes[0]
     assert beaten > 5
+
+
+def test_an_empty_side_needs_no_separator():
+    assert indep.separator("A -> B", [], "B", smallest=True) == frozenset()
+    assert "separates {} from B" in str(indep.explain_separator("A -> B", [], "B"))
+
+
+def test_a_long_obstacle_says_that_it_is_cut():
+    chain = [(k, k + 1) for k in range(60)]
+    text = str(indep.explain_separator(chain, 0, 60, exclude=range(1, 60)))
+    assert text.endswith("10  chain, excluded\n  … and 49 more junctions")

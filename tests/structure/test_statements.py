@@ -115,10 +115,23 @@ def test_the_global_property_between_graphs_is_not_enumerated():
 
 
 def test_graphs_on_other_nodes_are_refused():
-    with pytest.raises(indep.IndepError, match="lacks the nodes C"):
+    with pytest.raises(indep.IndepError, match="lacks the nodes 'C'"):
         indep.check_markov("A -> B -> C", "A -> B")
-    with pytest.raises(indep.IndepError, match="only one has C"):
+    with pytest.raises(indep.IndepError, match="only one has 'C'"):
         indep.equivalent("A -> B -> C", "A -> B")
+    with pytest.raises(indep.IndepError, match="only one has 0, 1, '0', '1'"):
+        indep.equivalent([(0, 1)], "0 -> 1")
+
+
+def test_a_list_about_some_nodes_says_so():
+    listing = indep.independences("a_1 -> B -> C -> D", "global", about="a_1")
+    assert "only about a_1:" in str(listing)
+    assert r"only about a\_1:" in listing.to_latex()
+
+
+@pytest.mark.parametrize("text", ["A -> B -> C // A _|_ C | B", "Is A ⊥ C?\ndag { A -> B -> C }"])
+def test_a_graph_may_mention_a_claim(text):
+    assert indep.check(text, "A _|_ C").witness.nodes == ("A", "B", "C")
 
 
 def test_text_as_a_source_is_a_graph_unless_it_states_a_claim():
@@ -137,3 +150,7 @@ def test_a_deep_graph_with_hidden_variables_is_refused_before_the_comparison_sta
     chain = indep.Graph([(k, k + 1) for k in range(1000)], latent=5)
     with pytest.raises(indep.TooLargeError, match="with hidden variables"):
         indep.equivalent(chain, chain)
+
+
+def test_a_comparison_says_whose_verdicts_it_shows():
+    assert "verdict from the second" in str(indep.check_markov("A; B", "A -> B", "local"))
