@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
+from io import StringIO
 from itertools import islice
 from numbers import Integral
 from operator import index
@@ -41,7 +42,9 @@ class Result(ABC):
 
 def to_json(facts: dict[str, Any]) -> str:
     """JSON in ASCII, which any console can print. A node that JSON has no type for is its `str`."""
-    return json.dumps(facts, indent=2, default=_plain, allow_nan=False)
+    text = StringIO()  # dumps would hold every piece at once, at three times the memory
+    json.dump(facts, text, indent=2, default=_plain, allow_nan=False)
+    return text.getvalue()
 
 
 def _plain(node: object) -> int | str:

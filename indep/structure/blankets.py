@@ -29,7 +29,10 @@ class Member:
     def __str__(self) -> str:
         if self.trail:
             return f"linked by {self.trail.path()}"
-        return self.role + (f" of {words.names(self.children, 8)}" if self.children else "")
+        if not self.children:
+            return self.role
+        noun = "child" if len(self.children) == 1 else "children"
+        return f"{self.role}, shares the {noun} {words.names(self.children, 8)}"
 
 
 @dataclass(frozen=True, repr=False)
@@ -90,7 +93,7 @@ def explain_blanket(g: GraphLike, x: Nodes) -> Blanket:
 
     >>> print(explain_blanket("D -> G <- I -> S; G -> L", "I"))
     The Markov blanket of I has 3 nodes:
-      D  co-parent of G
+      D  co-parent, shares the child G
       G  child
       S  child
     So I ⊥ L | D, G, S
