@@ -10,14 +10,15 @@ from typing import Any, TypeVar
 import indep
 from indep.core import files
 from indep.core.claim import Claim, parse_claims, resolve
-from indep.core.claim_text import name_list
+from indep.core.claim_text import name_list, states_a_claim
 from indep.core.graph import Graph, Node
-from indep.core.results import Listing
+from indep.core.results import Listing, Report, Verdict
 from indep.errors import IndepError, ParseError, UnknownNameError
 
 L = TypeVar("L", bound=Listing[Any])
 
 _ARROW_TEXT = re.compile(r"->|<-|--|[;→←↔{]")
+_FILE_NAME = re.compile(r"[\w/.-]+\.[a-z]+")
 
 
 def standard_input() -> bytes:
@@ -29,6 +30,10 @@ def _is_file(word: str) -> bool:
     return os.path.exists(word) and not os.path.isdir(word)
 
 
+def _is_arrow_text(word: str) -> bool:
+    return bool(_ARROW_TEXT.search(word)) and not _FILE_NAME.fullmatch(word)  # as my--graph.dot
+
+
 def load_graph(word: str) -> Graph:
     if word == "-":
         from indep.formats import parse_graph
@@ -36,7 +41,7 @@ def load_graph(word: str) -> Graph:
         return parse_graph(standard_input(), "standard input")
     if _is_file(word):
         return indep.read(word)
-    if _ARROW_TEXT.search(word):
+    if _is_arrow_text(word):
         return Graph(word)
     try:
         return indep.example(word)
@@ -51,7 +56,7 @@ def load_model(word: str) -> Any:
         return parse_model(standard_input(), "standard input")
     if _is_file(word):
         return indep.read_model(word)
-    if _ARROW_TEXT.search(word):
+    if _is_arrow_text(word):
         raise IndepError("arrow text has no numbers; give a model file or an example's name")
     try:
         return indep.example_model(word)
@@ -81,7 +86,10 @@ def nodes(graph: Graph, words: str | Iterable[str]) -> list[Node]:
     found = []
     for word in [words] if isinstance(words, str) else words:
         listed = word not in graph and re.search('[,"{]', word)
-        found += resolve(name_list(word) if listed else [word], graph)
+        try:
+            found += resolve(name_list(word) if listed else [word], graph)
+        except ParseError as error:
+            raise ParseError(f"in the nodes {word!r}, {error}") from None
     return found
 
 
@@ -89,12 +97,22 @@ def load_claims(args: Namespace) -> list[Claim]:
     """The claims of the arguments `CLAIMS`."""
     claims = []
     for word in args.claims:
-        claims += _parsed(word, word == "-" or _is_file(word))
+        claims += _parsed(word, _holds_claims(word))
     for path in args.file:
         claims += _parsed(path, True)
     if not claims:
         raise IndepError('no claim was given; one looks like "A _|_ B | C"')
     return claims
+
+
+def as_asked(report: Report, args: Namespace) -> Report | Verdict:
+    """For one typed claim, its verdict. A file gives a report, however few claims it has."""
+    from_file = args.file or any(map(_holds_claims, args.claims))
+    return report if from_file or len(report.verdicts) > 1 else report.verdicts[0]
+
+
+def _holds_claims(word: str) -> bool:
+    return word == "-" or _is_file(word)
 
 
 def _parsed(word: str, is_file: bool) -> list[Claim]:
@@ -104,9 +122,11 @@ def _parsed(word: str, is_file: bool) -> list[Claim]:
     try:
         return parse_claims(text)
     except ParseError as error:
-        if not is_file and re.fullmatch(r"[\w/.-]+\.[a-z]+", word):
+        if not is_file and _FILE_NAME.fullmatch(word):
             raise IndepError(f"no such file of claims: {word!r}") from None
-        raise ParseError(f"{word if is_file else f'in the claim {word!r}'}, {error}") from None
+        hint = "" if is_file or states_a_claim(word) else '; quote a whole claim: "A _|_ B | C"'
+        place = word if is_file else f"in the claim {word!r}"
+        raise ParseError(f"{place}, {error}{hint}") from None
 
 
 def load_source(word: str, args: Namespace) -> tuple[Any, dict[str, float]]:

@@ -25,7 +25,7 @@ _MARKS = {"→": "->", "←": "<-", "↔": "<->"}
 _KINDS = "dag|pdag|cpdag|admg|graph|digraph|ug|mag|pag"
 # Lines of prose above the wrapper, such as a title or the address of dagitty's page, are skipped.
 _WRAPPER = re.compile(
-    r"(?:(?:[^\S\n]*+(?:#|//)[^\n]*+|(?:(?!->|<-|--)[^\n{}\[→←↔])*+)\n)*?[^\S\n]*+\ufeff?"
+    r"(?:(?>[^\S\n]*+(?:#|//)[^\n]*+|(?:(?!->|<-|--)[^\n{}\[→←↔])*+)\n)*?[^\S\n]*+\ufeff?"
     rf"(?:strict\s+)?(?P<kind>{_KINDS})(?:[ \t]+(?:\w+|{QUOTED}))?\s*+\{{",
     re.IGNORECASE,
 )

@@ -20,6 +20,8 @@ def declarations(source: Any) -> Declarations:
         return _from_networkx(source)
     if _is(source, "pydot", "Graph"):
         return _from_pydot(source)
+    if type(source).__name__ in ("OutEdgeView", "InEdgeView"):  # a DiGraph's edges, and a Mapping
+        source = list(source)
     if isinstance(source, Mapping | bytes) or not isinstance(source, Iterable):
         hint = "; use indep.read for a file" if hasattr(source, "__fspath__") else ""
         raise IndepError(

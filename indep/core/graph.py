@@ -71,7 +71,9 @@ class Graph:
         described = {node: dict(texts) for node, texts in found.attributes.items()}
         for node, texts in (attributes or {}).items():
             described.setdefault(self.ordered([node])[0], {}).update(texts)
-        hidden = frozenset(self.ordered(found.latent) + self.ordered(latent))
+        hidden = frozenset(
+            self.ordered(found.latent) + self.ordered(() if latent is None else latent)
+        )
         vars(self).update(latent=hidden, _attributes=described)
         self._validate()
 

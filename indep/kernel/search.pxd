@@ -21,6 +21,7 @@ cdef class Wiring:
     @cython.locals(first="int[::1]", unsorted="int[::1]", stop="int[::1]", port=int, k=Py_ssize_t)
     cdef _connect(self, list ends)
     cpdef list numbers(self, nodes)
+    cdef list _if_any(self, nodes)
     cdef bint _is_one(self, nodes) except -1
     cdef _number(self, node)
     @cython.locals(k=int)

@@ -81,18 +81,21 @@ class Wiring:
         if kind is str:
             return [self._number(nodes)]
         if kind is not list and kind is not set and kind is not frozenset:
-            if nodes is None or (kind is tuple and len(nodes) == 0):
+            if kind is tuple and len(nodes) == 0:
                 return []
             if self._is_one(nodes):
                 return [self._number(nodes)]
         return [self._number(node) for node in nodes]
 
+    def _if_any(self, nodes: Any) -> list[int]:
+        return [] if nodes is None else self.numbers(nodes)
+
     def _is_one(self, nodes: Any) -> bool:
         try:
             if nodes in self.number:
                 return True
-        except TypeError:  # unhashable, so a collection
-            return False
+        except TypeError:  # unhashable, so a collection, unless it is an array with no axis
+            return getattr(nodes, "ndim", 1) == 0
         return isinstance(nodes, (str, bytes)) or not isinstance(nodes, Iterable)
 
     def _number(self, node: Any) -> int:
@@ -157,7 +160,7 @@ class Wiring:
 
     def separated(self, x: Any, y: Any, given: Any) -> bool:
         """Whether no ball gets from x to y. Only observed colliders are open."""
-        search = self._ask(self.numbers(x), self.numbers(y), self.numbers(given))
+        search = self._ask(self.numbers(x), self.numbers(y), self._if_any(given))
         met = search.meet(2 * self.size)
         self._release(search)
         return not met
@@ -165,7 +168,7 @@ class Wiring:
     def reachable(self, x: Any, given: Any) -> frozenset[Hashable]:
         """The unobserved nodes that a ball from x reaches, without x."""
         sources = self.numbers(x)
-        search = self._ask(sources, [], self.numbers(given))
+        search = self._ask(sources, [], self._if_any(given))
         search.roll(search.x)
         search.flag_all(sources, OBSERVED)
         found = search.reached()

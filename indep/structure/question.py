@@ -23,6 +23,7 @@ class Question:
     @classmethod
     def of(cls, g: GraphLike, x: Nodes, y: Nodes, given: Nodes) -> "Question":
         graph = as_graph(g)
+        given = () if given is None else given
         xs, ys, zs = (tuple(graph.member.ordered(nodes)) for nodes in (x, y, given))
         seen = set(xs)
         for nodes, are_given in ((ys, False), (zs, True)):

@@ -30,7 +30,7 @@ class Constraints:
     @classmethod
     def of(cls, g: GraphLike, x: Nodes, y: Nodes, include: Nodes, exclude: Nodes) -> "Constraints":
         question = Question.of(g, x, y, include)
-        excluded = frozenset(question.graph.ordered(exclude))
+        excluded = frozenset(question.graph.ordered(() if exclude is None else exclude))
         if both := [node for node in question.given if node in excluded]:
             raise IndepError(f"{words.names(both)} can't be both included and excluded")
         return cls(question, excluded | question.graph.latent.difference(question.given))

@@ -56,6 +56,12 @@ def test_claims_and_graphs_from_files_and_standard_input(cli, tmp_path):
         assert run.out.endswith("2 claims checked, none fails.\n")
 
 
+def test_a_file_gives_a_report_even_of_one_claim(cli, tmp_path):
+    run = cli("check", STUDENT, "-", "--json", "-o", tmp_path / "why.svg", stdin="D _|_ L")
+    assert [verdict["holds"] for verdict in json.loads(run.out)["verdicts"]] == [False]
+    assert "d-connected" in (tmp_path / "why.svg").read_text(encoding="utf-8")
+
+
 @pytest.mark.parametrize(
     ("words", "message"),
     [
@@ -78,6 +84,11 @@ def test_claims_and_graphs_from_files_and_standard_input(cli, tmp_path):
         (["trails", STUDENT, "D", "S", "--limit", "-1"], "at least 1"),
         (["parameters", STUDENT, "two"], "number of states"),
         (["trails", STUDENT, "D"], "required: Y"),
+        (["cpdag", "my--graph.dot"], "no such file or example"),
+        (["check", STUDENT, "D", "_|_", "I"], "quote a whole claim"),
+        (["separated", STUDENT, "D,", "S"], "in the nodes 'D,'"),
+        (["moralize", STUDENT, "D _|_ I | G", "--plain"], "no verdict"),
+        (["parameters", STUDENT], "add the number of states"),
         (["chek"], "did you mean 'check'?"),
     ],
 )

@@ -142,3 +142,8 @@ def test_any_text_is_a_graph_or_an_error(pieces):
     except IndepError:
         return
     assert Graph(str(graph)) == graph
+
+
+@pytest.mark.parametrize("text", ["a -> b -> c", "dag { a -> b -> c }"])
+def test_a_long_header_of_comments(text):
+    assert Graph("# a note\n// another\n\n" * 200 + text) == CHAIN

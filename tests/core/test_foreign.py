@@ -112,3 +112,9 @@ def test_a_files_name_is_not_taken_for_a_node(tmp_path, monkeypatch):
     Path("model.dagitty").write_text("A -> B")
     with pytest.raises(indep.IndepError, match=r"use indep\.read"):
         indep.cpdag("model.dagitty")
+
+
+def test_a_view_of_edges_is_taken_only_if_they_have_directions():
+    assert indep.Graph(nx.DiGraph([(1, 2)]).edges) == indep.Graph([(1, 2)])
+    with pytest.raises(indep.IndepError, match="EdgeView"):
+        indep.Graph(nx.Graph([(1, 2)]).edges)

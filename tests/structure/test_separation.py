@@ -185,3 +185,19 @@ def test_the_seed_of_confirm_is_any_whole_number():
     assert first.covariance == second.covariance
     with pytest.raises(indep.IndepError, match="whole number"):
         indep.confirm("A -> B", "A _|_ B", seed=[7])
+
+
+@pytest.mark.parametrize("ask", [indep.separated, indep.trails, indep.separator, indep.separators])
+def test_none_is_no_side_of_a_question(ask):
+    for sides in ((None, "D"), ("D", None)):
+        with pytest.raises(indep.IndepError, match="None"):
+            ask(STUDENT, *sides)
+
+
+def test_none_is_nothing_given():
+    graph = Graph(STUDENT, latent=None)
+    assert (
+        indep.reachable(graph, "D", given=None)
+        == indep.bayes_ball(graph, "D", given=None).reachable
+    )
+    assert indep.separator(graph, "G", "S", include=None, exclude=None) == {"I"}

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import indep
 from indep.cli.command import CLAIMS, GRAPH, LIMIT, SEED, argument, command, node_option, switch
-from indep.cli.inputs import load_claims, load_graph, nodes
+from indep.cli.inputs import as_asked, load_claims, load_graph, nodes
 from indep.core import files
 from indep.core.graph import Graph, Node
 from indep.errors import IndepError, UnknownNameError
@@ -84,7 +84,7 @@ def test(args: Namespace) -> object:
     claims = load_claims(args)
     data, options = _load_data(args, (name for claim in claims for name in claim.variables))
     report = _finish(indep.check(data, claims, **options), args)
-    return report.verdicts[0] if len(claims) == 1 else report
+    return as_asked(report, args)
 
 
 def _load_data(

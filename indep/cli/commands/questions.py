@@ -20,7 +20,7 @@ from indep.cli.command import (
     node_option,
     switch,
 )
-from indep.cli.inputs import limited, load_claims, load_graph, load_source, nodes
+from indep.cli.inputs import as_asked, limited, load_claims, load_graph, load_source, nodes
 from indep.core.claim import Claim
 from indep.core.graph import Graph, Node, as_graph
 from indep.core.results import Report
@@ -56,7 +56,7 @@ def check(args: Namespace) -> object:
         raise IndepError("--repair works on the graph, so it can't be used with --numbers")
     source, options = load_source(args.graph, args)
     report = indep.check(source, load_claims(args), **options)
-    result = report.verdicts[0] if len(report.verdicts) == 1 else report
+    result = as_asked(report, args)
     if not args.repair:
         return result
     failed = (v.claim for v in report.violations if v.claim and not v.claim.negated)

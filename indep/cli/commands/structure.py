@@ -78,6 +78,8 @@ def moralize(args: Namespace) -> object:
     """The moral graph, with the child behind each added edge."""
     result = indep.explain_moralization(load_graph(args.graph), args.claim)
     if args.plain:
+        if args.claim:
+            raise IndepError("--plain prints no verdict, so it can't be used with a claim")
         return _graph_output(result.moral)
     if (verdict := result.verdict) is None:
         return result
@@ -120,7 +122,12 @@ def parameters(args: Namespace) -> object:
             states.update(dict.fromkeys(nodes(graph, name) if name else graph.nodes, int(number)))
         counts = indep.parameter_count(graph, states, per_node=True)
     else:
-        counts = indep.parameter_count(load_model(args.graph), per_node=True)
+        try:
+            model = load_model(args.graph)
+        except IndepError as error:
+            load_graph(args.graph)
+            raise IndepError(f"{error}; or add the number of states, such as 2") from None
+        counts = indep.parameter_count(model, per_node=True)
     total = sum(counts.values())
     rows = words.columns((words.name(node), f"{count:,}") for node, count in counts.items())
     facts = {"total": total, "per_node": {str(node): count for node, count in counts.items()}}
