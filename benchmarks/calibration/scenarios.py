@@ -71,6 +71,19 @@ def neural(given):
     return draw
 
 
+def waves(given):
+    """The shared mean is a new sum of six waves, in random directions, in each sample."""
+
+    def draw(rng, n, effect):
+        directions, phases = rng.normal(size=(6, given)), 2 * np.pi * rng.random((6, 1))
+        scenario = noisy(
+            lambda z: 0.6 * np.cos(1.3 / given**0.5 * directions @ z + phases).sum(0), given=given
+        )
+        return scenario(rng, n, effect)
+
+    return draw
+
+
 def mixed(binary_sides, rate=0.0):
     """A category and a number are given, and their effects interact."""
 
@@ -125,6 +138,7 @@ SPARSE = {
 CONTINUOUS = {
     "linear": noisy(lambda z: z[0]),
     "linear, five given": noisy(lambda z: z.sum(0) / 2, given=5),
+    "linear, ten given": noisy(lambda z: z.sum(0) / 3, given=10),
     "square": noisy(lambda z: z[0] ** 2),
     "sine and product": noisy(lambda z: np.sin(2 * z[0]) + z[0] * z[1], given=2),
     "step": noisy(lambda z: 3.0 * (z[0] > 0.3)),
@@ -133,7 +147,10 @@ CONTINUOUS = {
     "tanh of a sum of five": noisy(lambda z: 2 * np.tanh(z.sum(0)), given=5),
     "greatest of three": noisy(lambda z: 1.5 * z.max(0), given=3),
     "random network of four": neural(4),
+    "random network of six": neural(6),
     "random network of eight": neural(8),
+    "random network of twelve": neural(12),
+    "random waves of ten": waves(10),
     "unequal variances": noisy(lambda z: z[0], lambda z: 0.3 + abs(z[0])),
     "exponential mean and spread": noisy(lambda z: np.exp(z[0]), lambda z: np.exp(z[0] / 2)),
     "lognormal noise": noisy(lambda z: z[0], noise="lognormal"),

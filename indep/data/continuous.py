@@ -61,7 +61,7 @@ def covariance_test(sample: Sample, alpha: float) -> Finding:
     if second.below(alpha):
         return replace(second, caveat=problem.caveat)
     given = words.names((column.name for column in sample.given), 8)
-    return replace(second, caveat=f"an apparent dependence did not survive a closer fit on {given}")
+    return replace(second, caveat=f"an apparent dependence could come from a poor fit on {given}")
 
 
 def _both_improve(problem: Problem, fit: Fit, richer: Fit) -> bool:
@@ -74,20 +74,33 @@ def _both_improve(problem: Problem, fit: Fit, richer: Fit) -> bool:
     return all(p[side.means].min() * len(p[side.means]) < 0.3 for side in problem.sides)
 
 
+def _unseen_bias(problem: Problem, fit: Fit) -> float:
+    """The correlation that a poor fit could cause and the rows could not reveal.
+
+    With five numbers or more, neither splines nor neighbours follow a surface. So unless a side
+    looks linear, a rejection must clear this much, a figure found by simulation.
+    """
+    if (count := len(problem.numbers)) < 5:
+        return 0
+    linear = problem.linear_fit()
+    may_be_curved = linear.dof <= fit.dof or _both_improve(problem, linear, fit)
+    return min(0.025 * (count - 3), 0.16) * may_be_curved
+
+
 def _judge(problem: Problem, fit: Fit, first: Finding | None = None) -> Finding:
     """Test the two sides against each other, and each against the other's bends.
 
     After a `first` finding, each statistic is lessened by what a poor fit could account for.
     """
+    unseen = 0 if first is None else _unseen_bias(problem, fit) * sqrt(fit.dof)
 
     def look(a: Array, b: Array, share: float) -> Finding:
         score, weights, dof, effect = _association(a, b, fit)
         if first is not None:
             # A refit that removed much has likely left a little.
             removed = max(sqrt(first.statistic or 0) - score, 0)
-            score = max(
-                score - 0.15 * removed - _local_bias(a @ weights, b, *problem.neighbours), 0
-            )
+            local = _local_bias(a @ weights, b, *problem.neighbours)
+            score = max(score - 0.15 * removed - local - unseen, 0)
         p = min(float(chdtrc(dof, score**2)) / share, 1.0)
         return Finding(COVARIANCE, len(a), p, score**2, dof, effect, strength(score**2, dof))
 

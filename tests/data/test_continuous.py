@@ -99,7 +99,7 @@ def test_true_claims_that_defeat_partial_correlation(mean, spread):
 def test_a_rejection_that_a_richer_fit_removes_is_inconclusive():
     verdict = indep.check(draw(0, 3000, lambda z: np.sin(2 * z[0] * z[1])), "x _|_ y | z, w")
     assert verdict.status == "inconclusive"
-    assert "did not survive a closer fit on z, w" in str(verdict)
+    assert "could come from a poor fit on z, w" in str(verdict)
 
 
 def test_a_slope_of_its_own_in_each_stratum():
@@ -166,3 +166,17 @@ def test_a_classical_test_refuses_the_wrong_kind_of_column():
         indep.check(SMALL, "u _|_ t", test="g")
     with pytest.raises(indep.IndepError, match="c has 4 categories"):
         indep.check({**SMALL, "c": list("abcdabcd")}, "u _|_ c", test="correlation")
+
+
+def test_a_surface_over_many_numbers_is_not_taken_for_a_dependence():
+    statuses = {0: [], 0.4: []}
+    for seed in range(12):
+        rng = np.random.default_rng(seed)
+        z, (a, b) = rng.normal(size=(10, 1000)), rng.normal(size=(2, 1000))
+        mean = 0.6 * np.cos(0.4 * rng.normal(size=(6, 10)) @ z + np.arange(6)[:, None]).sum(0)
+        given = {f"z{k}": values for k, values in enumerate(z)}
+        for effect, found in statuses.items():
+            data = {"x": mean + a, "y": mean + b + effect * a, **given}
+            found.append(indep.check(data, indep.Claim("x", "y", list(given))).status)
+    assert statuses[0].count("contradicted") <= 1
+    assert set(statuses[0.4]) == {"contradicted"}
