@@ -10,7 +10,7 @@ from indep.errors import IndepError, TooLargeError
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
-MAX_BYTES = 256 * 2**20
+MAX_BYTES = 40 * 2**20  # the densest text takes 90 times its size in memory
 
 
 def read_bytes(path: FilePath, limit: int = MAX_BYTES) -> bytes:

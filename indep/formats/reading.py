@@ -18,8 +18,6 @@ from indep.formats.network import Network
 if TYPE_CHECKING:
     from indep.numeric import BayesNet, MarkovNet
 
-MAX_BYTES = 40 * 2**20  # the densest text takes 90 times its size in memory
-
 
 @contextmanager
 def _uncollected() -> Iterator[None]:
@@ -80,12 +78,12 @@ def parse_model(text: str | bytes, source_name: str) -> "BayesNet | MarkovNet":
 def _content(path: files.FilePath) -> bytes:
     if not isinstance(path, str | os.PathLike):
         raise IndepError(f"expected the path of a file, not a {type(path).__name__}")
-    return files.read_bytes(path, MAX_BYTES)
+    return files.read_bytes(path)
 
 
 def _parse(content: str | bytes, name: str) -> Declarations | Network:
-    if len(content) > MAX_BYTES:
-        raise TooLargeError(f"{name} holds more than the limit of {MAX_BYTES // 2**20} MiB")
+    if len(content) > (most := files.MAX_BYTES):
+        raise TooLargeError(f"{name} holds more than the limit of {most // 2**20} MiB")
     start = content[:4096]
     if recognize.is_xml(start if isinstance(start, bytes) else start.encode(errors="replace")):
         with naming(name):

@@ -8,10 +8,10 @@ from math import prod
 from typing import TYPE_CHECKING, Any
 
 from indep.core import files, words
+from indep.core.files import MAX_BYTES
 from indep.core.graph import Graph
 from indep.errors import IndepError, TooLargeError
 from indep.formats.faults import naming
-from indep.formats.reading import MAX_BYTES
 from indep.formats.recognize import extension
 
 if TYPE_CHECKING:

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 import indep
 from indep import Graph, IndepError, TooLargeError
+from indep.core.files import MAX_BYTES
 from indep.formats import parse_graph, parse_model
-from indep.formats.reading import MAX_BYTES
 from tests.formats.samples import BIF, GRAPH, GRAPHS, MODEL, MODELS, XDSL, XMLBIF
 
 SAMPLES = MODELS | GRAPHS
