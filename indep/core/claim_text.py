@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple, NoReturn
 
 from indep.core import words
-from indep.errors import ParseError
+from indep.errors import ParseError, TooLargeError
+
+MAX_CHARACTERS = 8_000_000
 
 
 class Statement(NamedTuple):
@@ -56,6 +58,8 @@ _TOKEN = re.compile(
 
 class _Parser:
     def __init__(self, text: str):
+        if len(text) > MAX_CHARACTERS:
+            raise TooLargeError(f"claims take at most {MAX_CHARACTERS:,} characters at a time")
         self.text = text = words.plain_lines(text)
         self.tokens = []
         for match in _TOKEN.finditer(text):

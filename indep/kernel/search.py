@@ -227,7 +227,8 @@ class Wiring:
         sources = self.numbers(x)
         search.flipped = OBSERVED | OPEN
         search.flag_all(sources, OBSERVED | OPEN)
-        search.flag_all(self.numbers(hidden), OBSERVED | OPEN)
+        if hidden:
+            search.flag_all(self.numbers(hidden), OBSERVED | OPEN)
         search.start(search.x, sources)
         search.roll(search.x)
         found = frozenset(search.found_by(search.x, OBSERVED))

@@ -117,3 +117,8 @@ def test_text_names_nodes_by_their_str():
     graph = Graph([(0, 1), (1, (2, 3))])
     assert indep.check(graph, '0 _|_ "(2, 3)" | 1').claim == Claim(0, [(2, 3)], 1)
     assert str(Claim({"x10", "x2"}, 0)) == "x2, x10 ⊥ 0"
+
+
+def test_too_much_text_is_refused():
+    with pytest.raises(indep.TooLargeError, match="at most 8,000,000 characters"):
+        Claim.parse("A _|_ B\n" * 1_000_001)
