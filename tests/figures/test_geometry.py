@@ -165,6 +165,12 @@ def test_a_parameter_outside_a_plate_has_a_short_straight_arrow(direction):
         assert min(abs(step.real), abs(step.imag)) < 1
 
 
+def test_a_graph_with_every_node_at_one_point_is_laid_out_afresh():
+    chain = Graph("A -> B -> C <- D")
+    unplaced = Graph(chain, attributes={node: {"pos": "0,0"} for node in chain.nodes})
+    assert draw(unplaced).svg == draw(chain).svg
+
+
 def test_a_heap_of_nodes_is_spread_until_none_overlap():
     chain = Graph([(k, k + 1) for k in range(59)])
     blobs = svgs.nodes(draw(chain, positions=dict.fromkeys(chain.nodes, (0, 0)))).values()

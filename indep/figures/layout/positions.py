@@ -32,7 +32,8 @@ def given_positions(graph: Graph) -> dict[Node, Point]:
             if not abs(x) + abs(y) < 1e100:
                 raise IndepError(f'{words.name(node)} has pos={words.quote(text)}; write pos="x,y"')
             found[node] = complex(x, y)
-    return found
+    # A file whose nodes were never placed often has them all at one point.
+    return {} if len(found) > 1 and len(set(found.values())) == 1 else found
 
 
 def normalized(at: Mapping[Node, Point]) -> dict[Node, Point]:
