@@ -47,7 +47,9 @@ class Problem:
                     f"only the {MAX_INDICATORS} commonest values of {names} are told apart"
                 )
             start = len(features)
-            features += numbers + _indicators(codes) or [np.zeros(sample.rows)]
+            # Of two categories the later is marked, which gives a correlation its sign.
+            indicators = [codes == 1] if codes.max() == 1 else _indicators(codes)
+            features += numbers + indicators or [np.zeros(sample.rows)]
             middle = len(features)
             features += (np.square(z) / (4 + np.square(z)) for z in numbers)
             self.sides.append(Side(slice(start, middle), slice(middle, len(features))))

@@ -180,3 +180,14 @@ def test_a_surface_over_many_numbers_is_not_taken_for_a_dependence():
             found.append(indep.check(data, indep.Claim("x", "y", list(given))).status)
     assert statuses[0].count("contradicted") <= 1
     assert set(statuses[0.4]) == {"contradicted"}
+
+
+@pytest.mark.parametrize("test", ["auto", "correlation"])
+@pytest.mark.parametrize("values", [(0, 1), (False, True), ("no", "yes")])
+@pytest.mark.parametrize("threshold", [-1, 1])
+def test_r_has_the_sign_of_a_binary_columns_later_value(test, values, threshold):
+    dose, noise = np.random.default_rng(0).normal(size=(2, 300))
+    high = dose + noise > threshold
+    data = {"dose": dose, "cured": np.take(values, high.astype(int))}
+    effect = indep.check(data, "dose _|_ cured", test=test).effect
+    assert effect.size == pytest.approx(stats.pearsonr(dose, high)[0])
