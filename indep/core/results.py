@@ -10,8 +10,7 @@ from functools import cached_property
 from io import StringIO
 from itertools import islice
 from numbers import Integral
-from operator import index
-from typing import Any, Generic, Self, SupportsIndex, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 from indep.core import words
 from indep.core.claim import Claim
@@ -48,7 +47,7 @@ def to_json(facts: dict[str, Any]) -> str:
 
 
 def _plain(node: object) -> int | str:
-    return index(node) if isinstance(node, SupportsIndex) else str(node)  # numpy's integers
+    return int(node) if isinstance(node, Integral) else str(node)  # numpy's integers
 
 
 def decide(holds: bool | None) -> bool:

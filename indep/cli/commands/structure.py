@@ -125,7 +125,7 @@ def parameters(args: Namespace) -> object:
         try:
             model = load_model(args.graph)
         except IndepError as error:
-            load_graph(args.graph)
+            load_graph(args.graph)  # if it is no graph either, that is the error to show
             raise IndepError(f"{error}; or add the number of states, such as 2") from None
         counts = indep.parameter_count(model, per_node=True)
     total = sum(counts.values())
