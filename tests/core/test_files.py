@@ -41,7 +41,7 @@ def test_a_gzip_is_held_to_the_limit_as_it_unpacks(tmp_path):
     ("name", "content", "message"),
     [
         ("latin.txt", b"a\nh\xf6he", "line 2: this is not UTF-8"),
-        ("cut.gz", gzip.compress(b"abc" * 99)[:-9], "ended before"),
+        ("cut.gz", gzip.compress(b"abc" * 99, mtime=0)[:-9], "ended before"),
     ],
 )
 def test_unreadable_files_name_the_cause(name, content, message, tmp_path):

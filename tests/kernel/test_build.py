@@ -2,10 +2,8 @@
 
 import os
 import shutil
-import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
@@ -39,18 +37,16 @@ def test_a_stale_build_is_not_used(tmp_path):
 
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 def test_ctrl_c_stops_a_long_loop_inside_the_kernel():
-    # Moralizing this is one call into the kernel, of some 10^9 steps.
+    # Moralizing this is one call into the kernel, of some 10^9 steps. Ctrl-C's handler is run by a
+    # timer of CPU time, which falls inside that call however busy the machine is.
     program = (
-        "import indep\n"
+        "import indep, signal\n"
         "g = indep.Graph((k, -j) for k in range(2000) for j in range(1, 200))\n"
-        "print(indep.moralize([(1, 2)]), flush=True)\n"
+        "indep.moralize([(1, 2)])\n"
+        "signal.signal(signal.SIGVTALRM, signal.default_int_handler)\n"
+        "signal.setitimer(signal.ITIMER_VIRTUAL, 0.05)\n"
         "indep.moralize(g)\n"
     )
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen([sys.executable, "-c", program], **pipes) as process:
-        process.stdout.readline()
-        time.sleep(0.1)
-        process.send_signal(signal.SIGINT)
-        trace = process.stderr.read()
+    trace = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stderr
     assert "Wiring.moral" in trace or "in moral\n" in trace
     assert trace.endswith("KeyboardInterrupt\n")
