@@ -58,30 +58,44 @@ def noisy(mean, spread=lambda z: 1, given=1, noise="normal", shape=lambda e: e):
     return draw
 
 
-def neural(given):
-    """The shared mean is a new random network of eight tanh units in each sample."""
+def random_mean(surface, given, **options):
+    """The shared mean is a new `surface(rng, z)` in each sample."""
 
     def draw(rng, n, effect):
-        inner, offsets, outer = (rng.normal(size=shape) for shape in ((8, given), (8, 1), 8))
-        scenario = noisy(
-            lambda z: 0.6 * outer @ np.tanh(1.5 / given**0.5 * inner @ z + offsets), given=given
-        )
-        return scenario(rng, n, effect)
+        return noisy(lambda z: surface(rng, z), given=given, **options)(rng, n, effect)
 
     return draw
 
 
-def waves(given):
-    """The shared mean is a new sum of six waves, in random directions, in each sample."""
+def neural(rng, z):
+    inner, offsets, outer = (rng.normal(size=shape) for shape in ((8, len(z)), (8, 1), 8))
+    return 0.6 * outer @ np.tanh(1.5 / len(z) ** 0.5 * inner @ z + offsets)
 
-    def draw(rng, n, effect):
-        directions, phases = rng.normal(size=(6, given)), 2 * np.pi * rng.random((6, 1))
-        scenario = noisy(
-            lambda z: 0.6 * np.cos(1.3 / given**0.5 * directions @ z + phases).sum(0), given=given
-        )
-        return scenario(rng, n, effect)
 
-    return draw
+def waves(rng, z):
+    directions, phases = rng.normal(size=(6, len(z))), 2 * np.pi * rng.random((6, 1))
+    return 0.6 * np.cos(1.3 / len(z) ** 0.5 * directions @ z + phases).sum(0)
+
+
+def corners(rng, z):
+    """Eight steps, each taken where two of the numbers pass their thresholds."""
+    pairs = (z[rng.choice(len(z), 2, replace=False)] for _ in range(8))
+    return sum(rng.normal() * (pair > rng.normal(size=(2, 1)) / 2).all(0) for pair in pairs)
+
+
+def cells(rng, z):
+    """A level for each of twelve centres, taken by the rows nearest to it."""
+    centres = rng.normal(size=(12, len(z), 1))
+    return rng.normal(size=12)[np.square(z - centres).sum(1).argmin(0)]
+
+
+def bumps(rng, z):
+    centres = rng.normal(size=(10, len(z), 1))
+    return 2 * rng.normal(size=10) @ np.exp(-np.square(z - centres).sum(1) / len(z))
+
+
+def folds(rng, z):
+    return 0.7 * rng.normal(size=6) @ abs(rng.normal(size=(6, len(z))) @ z / len(z) ** 0.5)
 
 
 def mixed(binary_sides, rate=0.0):
@@ -146,11 +160,17 @@ CONTINUOUS = {
     "z₁·z₂·z₃": noisy(lambda z: z.prod(0), given=3),
     "tanh of a sum of five": noisy(lambda z: 2 * np.tanh(z.sum(0)), given=5),
     "greatest of three": noisy(lambda z: 1.5 * z.max(0), given=3),
-    "random network of four": neural(4),
-    "random network of six": neural(6),
-    "random network of eight": neural(8),
-    "random network of twelve": neural(12),
-    "random waves of ten": waves(10),
+    "random network of four": random_mean(neural, 4),
+    "random network of six": random_mean(neural, 6),
+    "random network of eight": random_mean(neural, 8),
+    "random network of twelve": random_mean(neural, 12),
+    "random network of twenty": random_mean(neural, 20),
+    "random waves of six": random_mean(waves, 6),
+    "random waves of ten": random_mean(waves, 10),
+    "random waves of three, little noise": random_mean(waves, 3, spread=lambda z: 0.2),
+    "random corners of two": random_mean(corners, 2),
+    "random corners of three": random_mean(corners, 3),
+    "random corners of eight": random_mean(corners, 8),
     "unequal variances": noisy(lambda z: z[0], lambda z: 0.3 + abs(z[0])),
     "exponential mean and spread": noisy(lambda z: np.exp(z[0]), lambda z: np.exp(z[0] / 2)),
     "lognormal noise": noisy(lambda z: z[0], noise="lognormal"),
@@ -162,6 +182,15 @@ CONTINUOUS = {
     "mixed: two of four grades": graded,
     "mixed: a slope in 4 of 64 strata": crowded,
     "mixed: a slope in each of 30 strata": sloped(5, 6),
+}
+# The test was not tuned on these. Whoever tunes it on them should move them up, and write new ones.
+HELD_OUT = {
+    "random cells of two": random_mean(cells, 2),
+    "random cells of five": random_mean(cells, 5),
+    "random bumps of four": random_mean(bumps, 4),
+    "random folds of seven": random_mean(folds, 7),
+    "a ratio of four": noisy(lambda z: 2 * (z[0] + z[1]) / (1 + (z[2] - z[3]) ** 2), given=4),
+    "the median of nine": noisy(lambda z: 3 * np.median(z, axis=0), given=9),
 }
 BOUNDED = {
     **{f"binary, {count:,} strata": coins(count) for count in (2, 20, 1000)},

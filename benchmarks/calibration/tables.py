@@ -8,7 +8,7 @@ import numpy as np
 
 import indep
 from benchmarks.calibration.rates import ALPHA, TOOLS, Rates, fits_peers, peers, percent
-from benchmarks.calibration.scenarios import BOUNDED, CONTINUOUS, SPARSE, draw_claim
+from benchmarks.calibration.scenarios import BOUNDED, CONTINUOUS, HELD_OUT, SPARSE, draw_claim
 from benchmarks.harness import network_path, peak_memory
 from indep.core.progress import track
 from indep.data.claims import holm
@@ -96,6 +96,7 @@ def sparse(scale):
 def continuous(scale):
     runs = {200: round(1000 * scale), 600: round(400 * scale), 2000: round(400 * scale)}
     simulated("Continuous and mixed data", CONTINUOUS, runs, categorical=False)
+    simulated("Surfaces that the test was not tuned on", HELD_OUT, runs, categorical=False)
 
 
 def gaussian(name):

@@ -14,6 +14,7 @@ from scipy.special import chdtrc, fdtrc, stdtr
 from indep.core import words
 from indep.data.dataset import Array, Sample
 from indep.data.findings import Effect, Finding, strength
+from indep.data.misfit import Misfit
 from indep.data.regression import Fit, blocks, products
 from indep.data.residuals import Problem
 from indep.errors import IndepError
@@ -74,33 +75,19 @@ def _both_improve(problem: Problem, fit: Fit, richer: Fit) -> bool:
     return all(p[side.means].min() * len(p[side.means]) < 0.3 for side in problem.sides)
 
 
-def _unseen_bias(problem: Problem, fit: Fit) -> float:
-    """The correlation that a poor fit could cause and the rows could not reveal.
-
-    With five numbers or more, neither splines nor neighbours follow a surface. So unless a side
-    looks linear, a rejection must clear this much, a figure found by simulation.
-    """
-    if (count := len(problem.numbers)) < 5:
-        return 0
-    linear = problem.linear_fit()
-    may_be_curved = linear.dof <= fit.dof or _both_improve(problem, linear, fit)
-    return min(0.025 * (count - 3), 0.16) * may_be_curved
-
-
 def _judge(problem: Problem, fit: Fit, first: Finding | None = None) -> Finding:
     """Test the two sides against each other, and each against the other's bends.
 
     After a `first` finding, each statistic is lessened by what a poor fit could account for.
     """
-    unseen = 0 if first is None else _unseen_bias(problem, fit) * sqrt(fit.dof)
+    misfit = None if first is None else Misfit(problem, fit)
 
     def look(a: Array, b: Array, share: float) -> Finding:
         score, weights, dof, effect = _association(a, b, fit)
-        if first is not None:
+        if first is not None and misfit is not None:
             # A refit that removed much has likely left a little.
             removed = max(sqrt(first.statistic or 0) - score, 0)
-            local = _local_bias(a @ weights, b, *problem.neighbours)
-            score = max(score - 0.15 * removed - local - unseen, 0)
+            score = misfit.lessened(score - 0.15 * removed, a @ weights, b)
         p = min(float(chdtrc(dof, score**2)) / share, 1.0)
         return Finding(COVARIANCE, len(a), p, score**2, dof, effect, strength(score**2, dof))
 
@@ -144,15 +131,3 @@ def _association(a: Array, b: Array, fit: Fit) -> tuple[float, Array, float, Eff
         rows_worth = fit.dof / float(variances.mean())
         effect = Effect.of_excess(rows_worth * squared - dof, 2 * dof, rows_worth)
     return score, (pull / score).reshape(a.shape[1], b.shape[1]), dof, effect
-
-
-def _local_bias(a: Array, b: Array, rows: Array, near: Array) -> float:
-    """An allowance for the part of Σ a·b that comes from the regressions' errors.
-
-    A true dependence ties a row's a to its own b alone. What the fits missed is a function of Z,
-    so it ties a to the b of the nearest rows too. It shows there only in part, so what stands out
-    from the noise is taken three times over.
-    """
-    shared = (a[rows] * b[near].mean(axis=1) + b[rows] * a[near].mean(axis=1)).sum(axis=1) / 2
-    noise = sqrt(2 * float(shared @ shared))
-    return 3 * max(float(shared.sum()) - noise, 0) * len(a) / len(rows)

@@ -15,6 +15,7 @@ _BLOCK = 8192
 class Fit(NamedTuple):
     residuals: Array
     leverage: Array
+    terms: Terms | None
 
     @property
     def dof(self) -> int:
@@ -36,7 +37,7 @@ def regress(targets: Array, strata: Array, terms: Terms | None) -> Fit:
     """Fit each target on an indicator for each stratum, and on `terms`."""
     residuals, leverage = demeaned(targets, strata), 1 / np.bincount(strata)[strata]
     if terms is None:
-        return Fit(residuals, leverage)
+        return Fit(residuals, leverage, terms)
     design = _Design(terms, strata)
     gram, moments = np.zeros(1), np.zeros(1)
     for rows, block in design:
@@ -47,7 +48,7 @@ def regress(targets: Array, strata: Array, terms: Terms | None) -> Fit:
         block = block @ whiten
         residuals[rows] -= block @ coefficients
         leverage[rows] += np.einsum("ij,ij->i", block, block)
-    return Fit(residuals, leverage)
+    return Fit(residuals, leverage, terms)
 
 
 class _Design:

@@ -14,7 +14,6 @@ from indep.errors import TooLargeError
 
 MAX_EXPANDED_ROWS = 5_000_000
 MAX_INDICATORS = 20
-NEIGHBOURS, MAX_NEIGHBOURED_ROWS = 4, 50_000
 _EXACT = 1e-13  # a residual with less than this share of the variance is rounding
 
 
@@ -88,20 +87,6 @@ class Problem:
         firsts = self.targets[:, [side.means.start for side in self.sides]]
         slopes = np.linalg.lstsq(given.T @ given, given.T @ firsts)[0]
         return [_standardized(score) for score in (np.column_stack(self.numbers) @ slopes).T]
-
-    @cached_property
-    def neighbours(self) -> tuple[Array, Array]:
-        """Some rows, and for each the others that are nearest in Z."""
-        from scipy.spatial import KDTree
-
-        size = self.sample.rows
-        rows = np.linspace(0, size - 1, min(size, MAX_NEIGHBOURED_ROWS)).astype(int)
-        # A little noise parts rows that are tied, which would all have the same neighbours.
-        points = np.column_stack([*map(np.arcsinh, self.numbers), 100.0 * self.strata])
-        points += 1e-6 * np.random.default_rng(0).random(points.shape)
-        tree = KDTree(points, balanced_tree=False)
-        near = tree.query(points[rows], min(NEIGHBOURS + 1, size), eps=len(self.numbers) // 4)[1]
-        return rows, np.asarray(near)[:, 1:]
 
     def unexplained(self, fit: Fit, features: slice) -> Array:
         """What is left of some features, as orthonormal columns."""

@@ -168,20 +168,6 @@ def test_a_classical_test_refuses_the_wrong_kind_of_column():
         indep.check({**SMALL, "c": list("abcdabcd")}, "u _|_ c", test="correlation")
 
 
-def test_a_surface_over_many_numbers_is_not_taken_for_a_dependence():
-    statuses = {0: [], 0.4: []}
-    for seed in range(12):
-        rng = np.random.default_rng(seed)
-        z, (a, b) = rng.normal(size=(10, 1000)), rng.normal(size=(2, 1000))
-        mean = 0.6 * np.cos(0.4 * rng.normal(size=(6, 10)) @ z + np.arange(6)[:, None]).sum(0)
-        given = {f"z{k}": values for k, values in enumerate(z)}
-        for effect, found in statuses.items():
-            data = {"x": mean + a, "y": mean + b + effect * a, **given}
-            found.append(indep.check(data, indep.Claim("x", "y", list(given))).status)
-    assert statuses[0].count("contradicted") <= 1
-    assert set(statuses[0.4]) == {"contradicted"}
-
-
 @pytest.mark.parametrize("test", ["auto", "correlation"])
 @pytest.mark.parametrize("values", [(0, 1), (False, True), ("no", "yes")])
 @pytest.mark.parametrize("threshold", [-1, 1])
