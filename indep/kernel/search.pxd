@@ -5,7 +5,6 @@ cimport cython
 cdef int TAIL, HEAD, OBSERVED, OPEN, WALL, FROM_X, FROM_Y, LISTED
 
 cdef bint passes(int flags, int arrival, int departure) noexcept
-cdef int left_by(int origin) noexcept
 cdef object zeros(Py_ssize_t size)
 
 
@@ -18,13 +17,13 @@ cdef class Wiring:
     cdef list idle
     cdef int[::1] first, far
 
-    @cython.locals(first="int[::1]", unsorted="int[::1]", stop="int[::1]", port=int, k=Py_ssize_t)
+    @cython.locals(first="int[::1]", unsorted="int[::1]", stop="int[::1]", port=int, slot=int, k=Py_ssize_t)
     cdef _connect(self, list ends)
     cpdef list numbers(self, nodes)
     cdef list _if_any(self, nodes)
     cdef bint _is_one(self, nodes) except -1
     cdef _number(self, node)
-    @cython.locals(k=int)
+    @cython.locals(k=int, slot=int)
     cpdef list linked(self, int node, int here, int there)
     @cython.locals(waiting="int[::1]", node=int, child=int, order=list)
     cpdef list topological(self)
@@ -52,6 +51,10 @@ cdef class Ball:
     cdef int bit, count, done
     cdef int[::1] queue, origin
 
+    cdef int departure(self, int place) noexcept
+    @cython.locals(place=int)
+    cdef list way_back(self, int port)
+
 
 @cython.final
 cdef class Search:
@@ -66,7 +69,7 @@ cdef class Search:
     cdef inline void flag(self, int node, int flags) noexcept
     @cython.locals(node=int)
     cdef flag_all(self, list nodes, int flags)
-    @cython.locals(node=int, done=int, k=int)
+    @cython.locals(node=int, done=int, slot=int, k=int)
     cdef spread(self, list nodes, int mark, int flags)
     cdef rewind(self)
     @cython.locals(k=int)
@@ -75,8 +78,8 @@ cdef class Search:
     cdef clear(self)
     @cython.locals(node=int)
     cdef start(self, Ball ball, list nodes)
-    cdef inline void arrive(self, Ball ball, int port, int origin) noexcept
-    @cython.locals(mark=int, k=int, flags=int, other=int)
+    cdef inline void put(self, Ball ball, int port) noexcept
+    @cython.locals(k=int, flags=int, other=int, arrived=int, new=int, count=int)
     cdef inline bint _step(self, Ball ball) noexcept
     @cython.locals(marks=int, flags=int)
     cdef int _joint(self) noexcept
@@ -91,7 +94,6 @@ cdef class Search:
     @cython.locals(size=int, inside=int, outside=int, node=int, hit=int, k=int)
     cdef frozenset reached(self)
     cdef list route(self)
-    cdef list _back(self, Ball ball, int port)
 
 
 @cython.final

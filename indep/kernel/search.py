@@ -39,8 +39,9 @@ def zeros(size: int) -> "array[int]":
 
 
 class Wiring:
-    """A graph as flat arrays: the edges at port p lead to `far[first[p]:first[p + 1]]`.
+    """A graph as flat arrays: the edges at port p lead to `far[first[s]:first[s + 1]]`.
 
+    The slot s is p ^ 1, which puts a node's parents before its children.
     Methods take and give nodes by name, and routes as ports, two for each edge.
     """
 
@@ -59,19 +60,19 @@ class Wiring:
         """Two counting sorts, which leave each port's edges in the order of declaration."""
         first, unsorted = self.first, zeros(len(ends))
         for port in ends:
-            first[port] += 1
+            first[port ^ 1] += 1
             self.directed |= port & 1 == HEAD
-        for port in range(2 * self.size):
-            first[port + 1] += first[port]
+        for slot in range(2 * self.size):
+            first[slot + 1] += first[slot]
         stop = zeros(2 * self.size)
-        for port in range(2 * self.size):
-            stop[port] = first[port]
+        for slot in range(2 * self.size):
+            stop[slot] = first[slot]
         for k in range(len(ends)):
-            port = ends[k]
-            first[port] -= 1
-            unsorted[first[port]] = ends[k ^ 1]
+            slot = ends[k] ^ 1
+            first[slot] -= 1
+            unsorted[first[slot]] = ends[k ^ 1] ^ 1
         for port in range(2 * self.size - 1, -1, -1):
-            for k in range(first[port], first[port + 1]):
+            for k in range(first[port ^ 1], first[(port ^ 1) + 1]):
                 stop[unsorted[k]] -= 1
                 self.far[stop[unsorted[k]]] = port
 
@@ -109,7 +110,8 @@ class Wiring:
     def linked(self, node: int, here: int, there: int) -> list[int]:
         """The nodes joined to `node` by an edge with these marks at its two ends."""
         found = []
-        for k in range(self.first[2 * node + here], self.first[2 * node + here + 1]):
+        slot = (2 * node + here) ^ 1
+        for k in range(self.first[slot], self.first[slot + 1]):
             if self.far[k] & 1 == there:
                 found.append(self.far[k] >> 1)
         return found
@@ -183,8 +185,7 @@ class Wiring:
         search.roll(ball)
         found = []
         for k in range(sources, ball.count):
-            origin = ball.origin[ball.queue[k]]
-            found.append((origin >> 1, left_by(origin), ball.queue[k]))
+            found.append((ball.queue[ball.origin[k] >> 1], ball.departure(k), ball.queue[k]))
         self._release(search)
         return found
 
@@ -291,20 +292,31 @@ class Wiring:
         return found
 
 
-def left_by(origin: int) -> int:
-    """The port by which a ball left, from its entry in `Ball.origin`."""
-    return (origin >> 1) & ~1 | origin & 1
-
-
 class Ball:
     """The arrivals of one breadth-first search, in order. Each port is queued at most once."""
 
     def __init__(self, size: int, bit: int):
         self.bit = bit
         self.queue = zeros(2 * size)
-        self.origin = zeros(2 * size)  # by port: 2 * the arrival before + the mark left by
+        self.origin = zeros(2 * size)  # 2 * the place of the arrival before + the mark left by
         self.count = 0
         self.done = 0
+
+    def departure(self, place: int) -> int:
+        """The port that the ball left by, to make the arrival at this `place` in the queue."""
+        return self.queue[self.origin[place] >> 1] & ~1 | self.origin[place] & 1
+
+    def way_back(self, port: int) -> list[int]:
+        """The route from an arrival at `port` to where the ball began."""
+        place = self.count - 1
+        while self.queue[place] != port:
+            place -= 1
+        route = []
+        while self.origin[place] >= 0:
+            route.append(self.queue[place])
+            route.append(self.departure(place))
+            place = self.origin[place] >> 1
+        return route
 
 
 class Search:
@@ -346,7 +358,8 @@ class Search:
         while done < self.listed_count:
             node = self.listed[done]
             done += 1
-            for k in range(self.first[2 * node + mark], self.first[2 * node + mark + 1]):
+            slot = (2 * node + mark) ^ 1
+            for k in range(self.first[slot], self.first[slot + 1]):
                 port = self.far[k]
                 if port & 1 != mark and not self.flags[port >> 1] & LISTED:
                     self.flag(port >> 1, flags)
@@ -376,36 +389,45 @@ class Search:
         """Put the ball on `nodes`, free to leave by any edge and never to come back."""
         for node in nodes:
             if not self.flags[node] & ball.bit:
-                self.arrive(ball, 2 * node + TAIL, -1)
+                self.put(ball, 2 * node + TAIL)
                 self.flags[node] |= ball.bit << HEAD
 
-    def arrive(self, ball: Ball, port: int, origin: int) -> None:
-        # Marked when queued, not when taken: otherwise layered graphs take exponential time.
+    def put(self, ball: Ball, port: int) -> None:
+        """Begin as if the ball had arrived at `port`."""
         self.flags[port >> 1] |= ball.bit << (port & 1)
         ball.queue[ball.count] = port
-        ball.origin[port] = origin
+        ball.origin[ball.count] = -1
         ball.count += 1
 
     def _step(self, ball: Ball) -> bool:
         """Move the ball on from its next arrival. True if it meets the other ball."""
-        here = ball.queue[ball.done]
+        done, count = ball.done, ball.count
         ball.done += 1
-        bit, flipped = ball.bit, self.flipped
+        here, bit, flipped = ball.queue[done], ball.bit, self.flipped
         other = FROM_X + FROM_Y - bit
-        for mark in range(HEAD, TAIL - 1, -1):
-            if not passes(self.flags[here >> 1] ^ flipped, here & 1, mark):
-                continue
-            for k in range(self.first[here & ~1 | mark], self.first[(here & ~1 | mark) + 1]):
-                port = self.far[k]
-                flags = self.flags[port >> 1] ^ flipped
-                # Short of an open collider, a ball at the tail has done all that one could.
-                if flags & (WALL | bit << (port & 1) | (0 if flags & OPEN else bit)):
-                    continue
-                self.arrive(ball, port, 2 * here + mark)
-                if flags & 3 * other:
-                    self.meeting = port >> 1
-                    if self._joint() >= 0:
-                        return True
+        flags = self.flags[here >> 1] ^ flipped
+        # The edges to leave by are one range, and one loop is faster than one for each mark.
+        start = self.first[(here | 1) - passes(flags, here & 1, HEAD)]
+        stop = self.first[(here | 1) + passes(flags, here & 1, TAIL)]
+        tails = self.first[here | 1]
+        for k in range(start, stop):
+            port = self.far[k]
+            flags = self.flags[port >> 1] ^ flipped
+            arrived = bit << (port & 1)
+            # Short of an open collider, a ball at the tail has done all that one could.
+            new = flags & (WALL | arrived | (0 if flags & OPEN else bit)) == 0
+            # Every arrival is written and only a new one counted: a branch would be unpredictable.
+            # It is marked now, not when taken: otherwise layered graphs take exponential time.
+            self.flags[port >> 1] |= arrived * new
+            ball.queue[count] = port
+            ball.origin[count] = 2 * done + (k < tails)
+            count += new
+            if flags & 3 * other and new:
+                self.meeting = port >> 1
+                if self._joint() >= 0:
+                    ball.count = count
+                    return True
+        ball.count = count
         return False
 
     def _joint(self) -> int:
@@ -493,17 +515,9 @@ class Search:
     def route(self) -> list[int]:
         """The route on which the balls met, from x to y."""
         marks = self._joint()
-        route = self._back(self.x, 2 * self.meeting + (marks >> 1))
+        route = self.x.way_back(2 * self.meeting + (marks >> 1))
         route.reverse()
-        return route + self._back(self.y, 2 * self.meeting + (marks & 1))
-
-    def _back(self, ball: Ball, port: int) -> list[int]:
-        route = []
-        while ball.origin[port] >= 0:
-            route.append(port)
-            route.append(left_by(ball.origin[port]))
-            port = ball.origin[port] >> 1
-        return route
+        return route + self.y.way_back(2 * self.meeting + (marks & 1))
 
 
 class Routes:
@@ -612,7 +626,7 @@ class Routes:
         taken_out, taken_in = self.taken[len(self.taken) - 1]
         start = self.cursor.pop()
         for k in range(start, search.first[2 * node + 2]):
-            out = 2 * node + (TAIL if k < search.first[2 * node + 1] else HEAD)
+            out = 2 * node + (HEAD if k < search.first[2 * node + 1] else TAIL)
             port = search.far[k]
             if (
                 (out == taken_out and port == taken_in)
@@ -623,7 +637,7 @@ class Routes:
                 continue
             rest: list[int] | None = []
             if port >> 1 not in self.is_target:
-                search.arrive(search.x, port, -1)
+                search.put(search.x, port)
                 rest = self._finish(search, len(route) // 2 + 1)
             if rest is not None:
                 self.cursor.append(k + 1)
