@@ -52,7 +52,7 @@ def noisy(mean, spread=lambda z: 1, given=1, noise="normal", shape=lambda e: e):
     def draw(rng, n, effect):
         z = rng.normal(size=(given, n))
         a, b = getattr(rng, noise)(size=(2, n))
-        x, y = (mean(z) + spread(z) * e for e in (a, b + effect * shape(a)))
+        x, y = mean(z) + spread(z) * np.array([a, b + effect * shape(a)])
         return {"x": x, "y": y, **{f"z{k}": values for k, values in enumerate(z)}}
 
     return draw
