@@ -116,16 +116,17 @@ def _holds_claims(word: str) -> bool:
 
 
 def _parsed(word: str, is_file: bool) -> list[Claim]:
-    text = word
+    text, file = word, ""
     if is_file:
-        text = files.decode(standard_input() if word == "-" else files.read_bytes(word), word)
+        file = "standard input" if word == "-" else word
+        text = files.decode(standard_input() if word == "-" else files.read_bytes(word), file)
     try:
-        return parse_claims(text)
+        return parse_claims(text, file)
     except ParseError as error:
         if not is_file and _FILE_NAME.fullmatch(word):
             raise IndepError(f"no such file of claims: {word!r}") from None
         hint = "" if is_file or states_a_claim(word) else '; quote a whole claim: "A _|_ B | C"'
-        place = word if is_file else f"in the claim {word!r}"
+        place = file or f"in the claim {word!r}"
         raise ParseError(f"{place}, {error}{hint}") from None
 
 

@@ -6,6 +6,7 @@ import sys
 import traceback
 from collections.abc import Sequence
 from importlib import import_module
+from itertools import chain
 from typing import Any, NoReturn
 
 import indep
@@ -13,7 +14,7 @@ from indep import kernel
 from indep.cli import commands, figure, terminal
 from indep.cli.command import COMMANDS, GROUPS, Command, Output
 from indep.core import words
-from indep.core.results import Listing, to_json
+from indep.core.results import Listing, json_pieces
 from indep.errors import IndepError, UnknownNameError
 
 STATUS = {True: 0, False: 1, None: 3}
@@ -91,9 +92,9 @@ def run(argv: Sequence[str]) -> int:
         figure.save(result, args)
     holds = getattr(result, "holds", True)
     if args.json:
-        terminal.show(to_json(result.to_dict()), sys.stdout)
+        terminal.show_pieces(chain(json_pieces(result), "\n"))
     elif isinstance(result, Listing):
-        terminal.show_lines(result.lines())
+        terminal.show_pieces(f"{line}\n" for line in result.lines())
     elif hasattr(result, "holds") and (not isinstance(result, Output) or "holds" in result.facts):
         terminal.show_verdict(str(result), holds)
     elif text := str(result):

@@ -27,7 +27,7 @@ def _spell_out(error: UnicodeError) -> tuple[str, int]:
 codecs.register_error("indep.spell_out", _spell_out)
 
 
-def show(text: str, stream: TextIO | None, colour: str = "") -> bool:
+def show(text: str, stream: TextIO | None, colour: str = "", end: str = "\n") -> bool:
     """Print `text`, on a terminal with its first sentence in `colour`. False if nobody reads."""
     if stream is None:
         return False
@@ -43,7 +43,8 @@ def show(text: str, stream: TextIO | None, colour: str = "") -> bool:
         )
     encoding = stream.encoding or "utf-8"
     try:
-        print(text.encode(encoding, "indep.spell_out").decode(encoding), file=stream, flush=True)
+        text = text.encode(encoding, "indep.spell_out").decode(encoding)
+        print(text, end=end, file=stream, flush=True)
     except BrokenPipeError:
         # The reader has what it wanted. Python would flush again at exit, and complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
@@ -51,11 +52,11 @@ def show(text: str, stream: TextIO | None, colour: str = "") -> bool:
     return True
 
 
-def show_lines(lines: Iterable[str]) -> None:
-    """Print each line as it comes, for as long as anyone reads."""
-    watched = sys.stdout is None or sys.stdout.isatty()  # then the lines are their own progress
-    for line in lines if watched else track(lines, "lines"):
-        if not show(line, sys.stdout):
+def show_pieces(pieces: Iterable[str]) -> None:
+    """Print each piece as it comes, for as long as anyone reads."""
+    watched = sys.stdout is None or sys.stdout.isatty()  # then they are their own progress
+    for piece in pieces if watched else track(pieces, "writing"):
+        if not show(piece, sys.stdout, end=""):
             break
 
 

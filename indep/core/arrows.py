@@ -4,6 +4,7 @@ import re
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 
+from indep.core.progress import track
 from indep.core.words import BARE, COMMENT, QUOTED, name, plain_lines, quote, unquote
 from indep.errors import ParseError, TooLargeError
 
@@ -66,7 +67,8 @@ class _Parser:
     def __init__(self, text: str):
         self.text = text
         self.wrapper = _WRAPPER.match(text)
-        self.tokens = _TOKEN.finditer(text, self.wrapper.end() if self.wrapper else 0)
+        tokens = _TOKEN.finditer(text, self.wrapper.end() if self.wrapper else 0)
+        self.tokens = track(tokens, "tokens")
         self.found = Declarations()
         self.kind = self.value = self.previous = ""
         self.offset = 0

@@ -23,12 +23,13 @@ class Claim:
     True
     """
 
-    __slots__ = ("_from_text", "_negated", "_parts")
+    __slots__ = ("_from_text", "_negated", "_parts", "_place")
 
     def __init__(self, x: Nodes, y: Nodes, given: Nodes = (), *, negated: bool = False):
         self._parts: Parts = (_several(x), _several(y), _several(given))
         self._negated = bool(negated)
         self._from_text = False
+        self._place = ""  # the file and line that it was read from
         xs, ys, zs = self._parts
         if not xs or not ys:
             raise IndepError("a claim needs at least one variable on each side")
@@ -46,6 +47,7 @@ class Claim:
         claim._parts = parts
         claim._negated = negated
         claim._from_text = False
+        claim._place = ""
         return claim
 
     @classmethod
@@ -110,7 +112,10 @@ class Claim:
                 )
         if all(name in known for name in self.variables):
             return self
-        x, y, given = (resolve(part, known, noun) for part in self._parts)
+        try:
+            x, y, given = (resolve(part, known, noun) for part in self._parts)
+        except UnknownNameError as error:
+            raise UnknownNameError(f"{self._place}{error}") from None
         return Claim(x, y, given, negated=self._negated)
 
     def text(self, limit: int | None = None) -> str:
@@ -187,15 +192,22 @@ def resolve(
     return found
 
 
-def parse_claims(text: str) -> list[Claim]:
-    """Claims on lines of their own or between semicolons, with `#` comments."""
+def parse_claims(text: str, file: str = "") -> list[Claim]:
+    """Claims on lines of their own or between semicolons, with `#` comments.
+
+    Those of a `file` keep their place in it, for the error that an unknown name will raise.
+    """
     text = words.plain_lines(text)
-    claims = []
+    claims, line, counted = [], 1, 0
     for statement in statements(text):
         try:
             claims.append(Claim._stated(statement))
         except IndepError as error:
             raise ParseError.at(text, statement.offset, str(error)) from None
+        if file:
+            line += text.count("\n", counted, statement.offset)
+            counted = statement.offset
+            claims[-1]._place = f"{file}, line {line}: "
     return claims
 
 

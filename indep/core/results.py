@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
-from io import StringIO
 from itertools import islice
 from numbers import Integral
 from typing import Any, Generic, Self, TypeVar
@@ -29,8 +28,12 @@ class Result(ABC):
     @abstractmethod
     def to_dict(self) -> dict[str, Any]: ...
 
+    def json_facts(self) -> dict[str, Any]:
+        """`to_dict`, but a long list may still hold results, which JSON expands one at a time."""
+        return self.to_dict()
+
     def to_json(self) -> str:
-        return to_json(self.to_dict())
+        return "".join(json_pieces(self))
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {str(self).partition(chr(10))[0]}>"
@@ -39,15 +42,18 @@ class Result(ABC):
         printer.text(str(self))
 
 
-def to_json(facts: dict[str, Any]) -> str:
+def json_pieces(result: Result) -> Iterator[str]:
     """JSON in ASCII, which any console can print. A node that JSON has no type for is its `str`."""
-    text = StringIO()  # dumps would hold every piece at once, at three times the memory
-    json.dump(facts, text, indent=2, default=_plain, allow_nan=False)
-    return text.getvalue()
+    encoder = json.JSONEncoder(indent=2, default=_plain, allow_nan=False)
+    tokens = encoder.iterencode(result.json_facts())
+    while piece := "".join(islice(tokens, 4096)):
+        yield piece
 
 
-def _plain(node: object) -> int | str:
-    return int(node) if isinstance(node, Integral) else str(node)  # numpy's integers
+def _plain(value: object) -> object:
+    if isinstance(value, Result):
+        return value.json_facts()
+    return int(value) if isinstance(value, Integral) else str(value)  # numpy's integers
 
 
 def decide(holds: bool | None) -> bool:
@@ -128,13 +134,16 @@ class Report(Result):
             parts.append(f"… and {len(against) - 5:,} more; .verdicts and the JSON hold them all.")
         return "\n\n".join(parts)
 
-    def to_dict(self) -> dict[str, Any]:
+    def json_facts(self) -> dict[str, Any]:
         return {
             "holds": self.holds,
             "summary": self.summary(),
             "note": self.note,
-            "verdicts": [verdict.to_dict() for verdict in self.verdicts],
+            "verdicts": self.verdicts,
         }
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**self.json_facts(), "verdicts": [verdict.to_dict() for verdict in self.verdicts]}
 
 
 class Listing(Result, Generic[T]):

@@ -51,9 +51,9 @@ class Audit(DataReport):
             lines.append(f"  … which leaves {rest:,} unexplained.")
         return [*super().sections(), ["Edges that would explain this, best first:", *lines]]
 
-    def to_dict(self) -> dict[str, Any]:
+    def json_facts(self) -> dict[str, Any]:
         return {
-            **super().to_dict(),
+            **super().json_facts(),
             "graph": self.graph.to_dict(),
             "suggestions": list(map(list, self.suggestions)),
             "explanations": [explanation.to_dict() for explanation in self.explanations],

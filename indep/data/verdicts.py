@@ -191,9 +191,9 @@ class DataReport(Report):
         paragraphs = [[self.summary()], *self.sections(), self.method()]
         return "\n\n".join("\n".join(lines) for lines in paragraphs if lines)
 
-    def to_dict(self) -> dict[str, Any]:
+    def json_facts(self) -> dict[str, Any]:
         return {
-            **super().to_dict(),
+            **super().json_facts(),
             "tally": self.tally,
             "alpha": self.alpha,
             "tolerance": self.tolerance,

@@ -6,6 +6,7 @@ from math import isnan, nan
 
 from indep.core import words
 from indep.core.arrows import Declarations
+from indep.core.progress import track
 from indep.errors import UnknownNameError
 from indep.formats.edge_list import Row
 from indep.formats.faults import fault, shown
@@ -46,7 +47,7 @@ def parse(rows: list[Row]) -> Declarations:
     """Opposite cells that are equal make an undirected edge."""
     columns, named = _named(rows)
     weights = {}
-    for u, row in named.items():
+    for u, row in track(named.items(), "rows", len(named)):
         for v, cell in zip(columns, row.cells, strict=True):
             if (weight := _weight(cell)) and not (u == v and cell in ("-", "NA")):
                 if isnan(weight):

@@ -3,6 +3,7 @@
 import re
 
 from indep.core.arrows import Declarations
+from indep.core.progress import track
 from indep.errors import ParseError
 from indep.formats.faults import Lines, shown
 from indep.formats.network import Network, Table, refusal
@@ -15,7 +16,7 @@ _PART = re.compile(
 
 def parse(text: str) -> Declarations:
     network, lines = Network(), Lines(text)
-    for match in _PART.finditer(text):
+    for match in track(_PART.finditer(text), "nodes"):
         if match["stray"]:
             cause = f"expected [node] or [node|parent:parent], found {shown(match['stray'])}"
             raise ParseError.at(text, match.start("stray"), cause)

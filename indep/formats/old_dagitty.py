@@ -6,6 +6,7 @@ from urllib.parse import unquote
 
 from indep.core.arrows import Declarations
 from indep.core.conventions import describe, downward
+from indep.core.progress import track
 from indep.errors import UnknownNameError
 from indep.formats.faults import fault, shown
 
@@ -16,7 +17,7 @@ _ROLES = {"E": "exposure", "O": "outcome", "A": "adjusted", "U": "latent"}
 def parse(text: str) -> Declarations:
     found, listing_nodes = Declarations(), True
     rows: list[tuple[int, list[str]]] = []
-    for line, content in enumerate(map(str.strip, text.split("\n")), 1):
+    for line, content in enumerate(map(str.strip, track(text.split("\n"), "lines")), 1):
         if not content:
             listing_nodes = not found.nodes
         elif not listing_nodes:

@@ -3,6 +3,7 @@
 import re
 
 from indep.core.arrows import Declarations
+from indep.core.progress import track
 from indep.errors import UnknownNameError
 from indep.formats.faults import fault, shown
 
@@ -14,7 +15,7 @@ _REMARKS = re.compile(r"\s(?:\[|(?:dd|nl|pd|pl)\b)")  # bootstrap counts, and pr
 
 def parse(text: str) -> Declarations:
     found, section, sections = Declarations(), "", []
-    for line, content in enumerate(map(str.strip, text.split("\n")), 1):
+    for line, content in enumerate(map(str.strip, track(text.split("\n"), "lines")), 1):
         if heading := _HEADING.match(content):
             section, content = (heading[1] or "").lower(), content[heading.end() :].strip()
             if section and section in sections:

@@ -7,6 +7,7 @@ import threading
 
 import pytest
 
+import indep
 from indep.cli.command import COMMANDS
 from indep.cli.main import load_commands
 
@@ -113,6 +114,19 @@ def test_each_help_shows_an_example_that_runs(name, cli, tmp_path, monkeypatch):
     assert (text.err, data.err) == ("", "")
     assert text.status == data.status != 2
     assert json.loads(data.out)
+
+
+def test_an_unknown_name_in_a_file_of_claims_is_given_its_line(cli, tmp_path):
+    (path := tmp_path / "claims.txt").write_bytes(b"# Sheet\r\nD _|_ I; D _|_ S\r\n\r\nD _|_ q\r\n")
+    assert f"{path}, line 4: unknown node 'q'" in cli("check", STUDENT, path).err
+    run = cli("check", "student", "-", "--numbers", stdin="D _|_ I\nD _|_ q")
+    assert "standard input, line 2: unknown variable 'q'" in run.err
+
+
+def test_a_long_report_prints_as_the_json_of_its_dict(cli):
+    claims = ["D _|_ I", "D _|_ S | L"] * 200
+    facts = indep.check(STUDENT, claims).to_dict()
+    assert cli("check", STUDENT, *claims, "--json").out == json.dumps(facts, indent=2) + "\n"
 
 
 def test_names_with_commas_and_spaces(cli):
