@@ -106,13 +106,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         return run(sys.argv[1:] if argv is None else argv)
     except (IndepError, OSError) as error:
-        terminal.show_error(str(error))
-        return BAD_INPUT
+        message = str(error)
     except MemoryError:
-        terminal.show_error("out of memory")
-        return BAD_INPUT
+        message = "out of memory"
     except KeyboardInterrupt:
         return INTERRUPTED
     except Exception:  # Python's own status would be 1, which here means "does not hold"
         traceback.print_exc()
         return FAULT
+    terminal.show_error(message)  # only now that the error is let go, and any progress bar with it
+    return BAD_INPUT
