@@ -171,6 +171,10 @@ CONTINUOUS = {
     "random corners of two": random_mean(corners, 2),
     "random corners of three": random_mean(corners, 3),
     "random corners of eight": random_mean(corners, 8),
+    "random folds of seven": random_mean(folds, 7),
+    "random cells of two": random_mean(cells, 2),
+    "random cells of five": random_mean(cells, 5),
+    "the median of nine": noisy(lambda z: 3 * np.median(z, axis=0), given=9),
     "unequal variances": noisy(lambda z: z[0], lambda z: 0.3 + abs(z[0])),
     "exponential mean and spread": noisy(lambda z: np.exp(z[0]), lambda z: np.exp(z[0] / 2)),
     "lognormal noise": noisy(lambda z: z[0], noise="lognormal"),
@@ -185,12 +189,11 @@ CONTINUOUS = {
 }
 # The test was not tuned on these. Whoever tunes it on them should move them up, and write new ones.
 HELD_OUT = {
-    "random cells of two": random_mean(cells, 2),
-    "random cells of five": random_mean(cells, 5),
     "random bumps of four": random_mean(bumps, 4),
-    "random folds of seven": random_mean(folds, 7),
     "a ratio of four": noisy(lambda z: 2 * (z[0] + z[1]) / (1 + (z[2] - z[3]) ** 2), given=4),
-    "the median of nine": noisy(lambda z: 3 * np.median(z, axis=0), given=9),
+    "rings of three": noisy(lambda z: np.sin(3 * np.linalg.norm(z, axis=0)), given=3),
+    "the range of five": noisy(lambda z: np.ptp(z, axis=0), given=5),
+    "a switch among six": noisy(lambda z: np.where(z[0] > z[1], z[2] + z[3], z[4] * z[5]), given=6),
 }
 BOUNDED = {
     **{f"binary, {count:,} strata": coins(count) for count in (2, 20, 1000)},

@@ -12,7 +12,7 @@ import numpy as np
 from indep.data.dataset import Array
 from indep.data.regression import Fit
 from indep.data.residuals import Problem
-from indep.data.surface import HILLS, STEPS, Span, Surface, panels
+from indep.data.surface import CLIFFS, HILLS, STEPS, Shape, Span, Surface, panels
 
 NEIGHBOURS, MAX_NEIGHBOURED_ROWS = 4, 50_000
 
@@ -28,6 +28,7 @@ class Misfit:
         """What is left of a `score` Σ a·b, in standard errors, once the misfit is allowed for."""
         score -= self._local_bias(a, b)
         if score > 1 and self._doubt:
+            # The shape that the residuals support best is the one allowed for.
             evidence, error = max((each.evidence(a, b), each.error) for each in self._surfaces)
             error *= self._doubt
             # The surface's part is itself an estimate, so the rest is less certain.
@@ -64,13 +65,16 @@ class Misfit:
 
     @cached_property
     def _hills(self) -> list[Array]:
-        return [HILLS.covariance(self.points[rows]) for rows in self._panels]
+        return self._covariances(HILLS)
 
     @cached_property
     def _surfaces(self) -> list[Surface]:
         span = Span(self.fit, self.problem.strata, self._panels)
-        steps = [STEPS.covariance(self.points[rows]) for rows in self._panels]
-        return [Surface(span, self._hills), Surface(span, steps)]
+        rough = (self._covariances(shape) for shape in (STEPS, CLIFFS))
+        return [Surface(span, covariances) for covariances in (self._hills, *rough)]
+
+    def _covariances(self, shape: Shape) -> list[Array]:
+        return [shape.covariance(self.points[rows]) for rows in self._panels]
 
     @cached_property
     def _doubt(self) -> float:

@@ -19,7 +19,7 @@ PANEL_ROWS, MAX_PANELS = 1000, 4  # K is quadratic in the rows, so it is formed 
 class Shape(NamedTuple):
     """A kind of function: its covariance is exp(-decay) between two rows at a typical distance."""
 
-    metric: Literal["sqeuclidean", "cityblock"]
+    metric: Literal["sqeuclidean", "cityblock", "euclidean"]
     decay: float
 
     def covariance(self, points: Array) -> Array:
@@ -32,7 +32,9 @@ class Shape(NamedTuple):
 
 
 # The rates of decay were chosen by simulation.
-HILLS, STEPS = Shape("sqeuclidean", 2.5), Shape("cityblock", 2)
+HILLS = Shape("sqeuclidean", 2.5)  # smooth
+STEPS = Shape("cityblock", 2)  # with jumps along the axes
+CLIFFS = Shape("euclidean", 2)  # with jumps in any direction
 
 
 def panels(points: Array, strata: Array) -> list[Array]:

@@ -59,7 +59,7 @@ def test_panels_of_strata_with_one_row_each():
     assert verdict(data).status == "contradicted"
 
 
-@pytest.mark.parametrize("shape", [surface.HILLS, surface.STEPS])
+@pytest.mark.parametrize("shape", [surface.HILLS, surface.STEPS, surface.CLIFFS])
 def test_the_estimate_is_unbiased_and_its_error_is_right(shape):
     """Against simulated functions, with a projection made from the whole design matrix."""
     rng, size = np.random.default_rng(0), 80
