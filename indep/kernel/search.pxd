@@ -17,7 +17,8 @@ cdef class Wiring:
     cdef list idle
     cdef int[::1] first, far
 
-    @cython.locals(first="int[::1]", unsorted="int[::1]", stop="int[::1]", port=int, slot=int, k=Py_ssize_t)
+    @cython.locals(first="int[::1]", unsorted="int[::1]", stop="int[::1]")
+    @cython.locals(port=int, other=int, slot=int, k=Py_ssize_t)
     cdef _connect(self, list ends)
     cpdef list numbers(self, nodes)
     cdef list _if_any(self, nodes)

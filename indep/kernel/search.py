@@ -68,9 +68,9 @@ class Wiring:
         for slot in range(2 * self.size):
             stop[slot] = first[slot]
         for k in range(len(ends)):
-            slot = ends[k] ^ 1
-            first[slot] -= 1
-            unsorted[first[slot]] = ends[k ^ 1] ^ 1
+            port, other = ends[k], ends[k ^ 1]
+            first[port ^ 1] -= 1
+            unsorted[first[port ^ 1]] = other ^ 1
         for port in range(2 * self.size - 1, -1, -1):
             for k in range(first[port ^ 1], first[(port ^ 1) + 1]):
                 stop[unsorted[k]] -= 1
