@@ -31,8 +31,7 @@ class Member:
             return f"linked by {self.trail.path()}"
         if not self.children:
             return self.role
-        noun = "child" if len(self.children) == 1 else "children"
-        return f"{self.role}, shares the {noun} {words.names(self.children, 8)}"
+        return f"{self.role}, shares {words.children(self.children)}"
 
 
 @dataclass(frozen=True, repr=False)

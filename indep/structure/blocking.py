@@ -28,6 +28,12 @@ class Blocking:
     every_trail: bool
     complete: bool = True
 
+    @property
+    def reaches_below(self) -> bool:
+        """Whether a collider among the `blockers` has descendants, which it stands for too."""
+        graph = self.question.graph.member
+        return any(j.kind == "collider" and graph.children([j.node]) for j in self.blockers)
+
     def __str__(self) -> str:
         if not self.trails:
             return "No trail joins them."
@@ -42,9 +48,7 @@ class Blocking:
             for trail in self.trails:
                 lines += [f"  {trail.path()}", *trail.lines("    ", only_blockers=True)]
             return "\n".join(lines)
-        graph = self.question.graph.member
-        below = any(j.kind == "collider" and graph.children([j.node]) for j in self.blockers)
-        where = f"one of these nodes{' or at a collider below one' * below}"
+        where = f"one of these nodes{' or at a collider below one' * self.reaches_below}"
         lines = [f"Every trail is blocked{note}, at {where if self.complete else 'such nodes as'}:"]
         rows = [(words.name(junction.node), str(junction)) for junction in self.blockers]
         for line, trail in zip(words.columns(rows), self.trails, strict=True):

@@ -67,8 +67,7 @@ class Marriage:
     def why(self) -> str:
         if not self.children:
             return f"are joined through the colliders {words.names(self.colliders, 8)}"
-        noun = "child" if len(self.children) == 1 else "children"
-        return f"share the {noun} {words.names(self.children, 8)}"
+        return f"share {words.children(self.children)}"
 
 
 @dataclass(frozen=True, repr=False)

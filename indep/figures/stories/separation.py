@@ -119,8 +119,7 @@ def _where_blocked(blocking: Blocking, scene: Scene) -> str:
         where = " or ".join(listed(graph, part, 8) for part in (nodes[:-1], nodes[-1:]) if part)
     if blocking.every_trail:
         return f"each of the {count} trails is blocked at {where}"
-    colliders = [j.node for j in blocking.blockers if j.kind == "collider"]
-    below = ", or at a collider below" * bool(scene.graph.children(colliders))
+    below = ", or at a collider below" * blocking.reaches_below
     return f"every trail is blocked at {where}{below}"
 
 
