@@ -1,7 +1,7 @@
 """Two tosses of an unknown coin: the first says something of the second."""
 
 import indep
-from indep.numeric import explain_query
+from indep.models import explain_query
 
 model = indep.example_model("coins")
 steps = explain_query(model, "Toss2", given={"Toss1": "heads"})

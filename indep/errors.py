@@ -23,7 +23,12 @@ class TooLargeError(IndepError):
 
 
 class UnknownNameError(IndepError):
-    """A node, column, state or example that does not exist."""
+    """A node, column, state or example that does not exist.
+
+    `noun` says which of those, and `hint` what might have been meant.
+    """
+
+    noun = hint = ""
 
     @classmethod
     def among(
@@ -44,7 +49,9 @@ class UnknownNameError(IndepError):
             hint = f"the {noun}s are {', '.join(map(repr, known[:8]))}{more}"
         else:
             hint = f"there are no {noun}s"
-        return cls(f"unknown {noun} {name!r}; {hint}")
+        error = cls(f"unknown {noun} {name!r}; {hint}")
+        error.noun, error.hint = noun, hint
+        return error
 
 
 class OverlapError(IndepError):

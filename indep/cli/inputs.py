@@ -8,12 +8,13 @@ from collections.abc import Iterable
 from typing import Any, TypeVar
 
 import indep
-from indep.core import files
-from indep.core.claim import Claim, parse_claims, resolve
+from indep.core.arguments import resolve
+from indep.core.claim import Claim, parse_claims
 from indep.core.claim_text import name_list, states_a_claim
 from indep.core.graph import Graph, Node
 from indep.core.results import Listing, Report, Verdict
 from indep.errors import IndepError, ParseError, UnknownNameError
+from indep.io import files
 
 L = TypeVar("L", bound=Listing[Any])
 
@@ -36,7 +37,7 @@ def _is_arrow_text(word: str) -> bool:
 
 def load_graph(word: str) -> Graph:
     if word == "-":
-        from indep.formats import parse_graph
+        from indep.io.reading import parse_graph
 
         return parse_graph(standard_input(), "standard input")
     if _is_file(word):
@@ -51,7 +52,7 @@ def load_graph(word: str) -> Graph:
 
 def load_model(word: str) -> Any:
     if word == "-":
-        from indep.formats import parse_model
+        from indep.io.reading import parse_model
 
         return parse_model(standard_input(), "standard input")
     if _is_file(word):
@@ -87,7 +88,7 @@ def nodes(graph: Graph, words: str | Iterable[str]) -> list[Node]:
     for word in [words] if isinstance(words, str) else words:
         listed = word not in graph and re.search('[,"{]', word)
         try:
-            found += resolve(name_list(word) if listed else [word], graph)
+            found += resolve(name_list(word) if listed else [word], graph._wiring.number)
         except ParseError as error:
             raise ParseError(f"in the nodes {word!r}, {error}") from None
     return found

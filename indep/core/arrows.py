@@ -14,7 +14,7 @@ FLAGS = ("exposure", "outcome", "adjusted", "selected")
 
 _LIKE_A_MARK = r"[-<>@\u2010-\u2015\u2212\u2190-\u21ff\u27f5-\u27ff]+|\\(?:to\b|[a-zA-Z]*arrow)"
 _TOKEN = re.compile(
-    rf"(?:[^\S\n]|[\ufeff\u200b]|{COMMENT}|//[^\n]*)*+"
+    rf"(?:[^\S\n]|[\ufeff\u200b\u200e]|{COMMENT}|//[^\n]*)*+"
     r"(?:(?P<mark><->|<-(?!@)|->|--(?![@>-])|[→←↔])"
     r"|(?P<name>-?" + BARE + r")"
     rf"|(?P<quoted>{QUOTED}(?:\s*+\+\s*+{QUOTED})*+)"

@@ -1,11 +1,13 @@
 """`Claim`: a statement of conditional independence."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from typing import Any, TypeAlias
 
 from indep.core import latex, words
+from indep.core.arguments import resolve, several
 from indep.core.claim_text import Statement, statements
 from indep.core.graph import Graph, Node, Nodes
+from indep.core.phrases import Phrase, names
 from indep.errors import IndepError, OverlapError, ParseError, UnknownNameError
 
 Parts: TypeAlias = tuple[tuple[Node, ...], tuple[Node, ...], tuple[Node, ...]]
@@ -26,7 +28,7 @@ class Claim:
     __slots__ = ("_from_text", "_negated", "_parts", "_place")
 
     def __init__(self, x: Nodes, y: Nodes, given: Nodes = (), *, negated: bool = False):
-        self._parts: Parts = (_several(x), _several(y), _several(given))
+        self._parts: Parts = (several(x), several(y), several(given))
         self._negated = bool(negated)
         self._from_text = False
         self._place = ""  # the file and line that it was read from
@@ -104,7 +106,7 @@ class Claim:
     def on(self, known: Graph | Collection[Node], noun: str = "node") -> "Claim":
         """This claim about `known`, whose members text may name by their `str`."""
         if self._from_text:
-            twice = known.namesakes if isinstance(known, Graph) else words.namesakes(known)
+            twice = known._ambiguous if isinstance(known, Graph) else words.ambiguous(known)
             if twice and (name := next((v for v in self.variables if v in twice), None)):
                 raise IndepError(
                     f"{name} in text could be two {noun}s, as the string {name!r} is one and "
@@ -112,16 +114,22 @@ class Claim:
                 )
         if all(name in known for name in self.variables):
             return self
+        members = known._wiring.number if isinstance(known, Graph) else known
         try:
-            x, y, given = (resolve(part, known, noun) for part in self._parts)
+            x, y, given = (resolve(part, members, noun) for part in self._parts)
         except UnknownNameError as error:
             raise UnknownNameError(f"{self._place}{error}") from None
         return Claim(x, y, given, negated=self._negated)
 
     def text(self, limit: int | None = None) -> str:
         """The claim as text, with each set cut to `limit` names."""
-        x, y, given = (words.names(part, limit) for part in self._parts)
-        return f"{'not ' * self._negated}{x} ⊥ {y}{' | ' * bool(given)}{given}"
+        return str(self.phrase(limit))
+
+    def phrase(self, limit: int | None = None) -> Phrase:
+        """The same, with its names kept as names."""
+        x, y, given = (names(part, limit) for part in self._parts)
+        stated = Phrase(x, " ⊥ ", y, " | " + given if given else "")
+        return "not " + stated if self._negated else stated
 
     def to_latex(self) -> str:
         """The claim for math mode."""
@@ -168,30 +176,6 @@ def as_claim(claim: ClaimLike) -> Claim:
     raise IndepError(f"expected a Claim or text such as 'A _|_ B | C', not {claim!r}")
 
 
-def resolve(
-    names: Iterable[Node], known: Graph | Collection[Node], noun: str = "node"
-) -> list[Node]:
-    """The members of `known` that these names stand for, themselves or as their `str`."""
-    members = known.nodes if isinstance(known, Graph) else known
-    spelled: dict[Node, list[Node]] = {}
-    found = []
-    for name in names:
-        if name in known:
-            found.append(name)
-            continue
-        if not spelled:
-            for member in members:
-                spelled.setdefault(str(member), []).append(member)
-        if name not in spelled:
-            raise UnknownNameError.among(name, members, noun)
-        if len(spelled[name]) > 1:
-            raise IndepError(
-                f"{name!r} could be the {noun} {' or '.join(map(repr, spelled[name]))}"
-            )
-        found += spelled[name]
-    return found
-
-
 def parse_claims(text: str, file: str = "") -> list[Claim]:
     """Claims on lines of their own or between semicolons, with `#` comments.
 
@@ -209,12 +193,3 @@ def parse_claims(text: str, file: str = "") -> list[Claim]:
             counted = statement.offset
             claims[-1]._place = f"{file}, line {line}: "
     return claims
-
-
-def _several(nodes: Nodes) -> tuple[Node, ...]:
-    if isinstance(nodes, str | bytes) or not isinstance(nodes, Iterable):
-        nodes = () if nodes is None else (nodes,)
-    try:
-        return tuple(dict.fromkeys(words.in_order(nodes)))
-    except TypeError as error:
-        raise IndepError(f"a variable must be hashable: {error}") from None

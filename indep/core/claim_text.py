@@ -41,7 +41,7 @@ def name_list(text: str) -> list[str]:
 
 
 _TOKEN = re.compile(
-    rf"(?:[^\S\n]|[$\ufeff\u200b]|\\[,;:! \[\]\\]|{words.COMMENT})*+"
+    rf"(?:[^\S\n]|[$\ufeff\u200b\u200e]|\\[,;:! \[\]\\]|{words.COMMENT})*+"
     r"(?:(?P<perp>_\|{1,2}_|[⊥⟂]{1,2}|⫫|\\indep\b"
     r"|\\(?:perp|bot)(?:(?:\\!|\s)*\\(?:perp|bot))?(?![a-zA-Z]))"
     r"|(?P<negation>\\not(?![a-zA-Z])|\u0338)"

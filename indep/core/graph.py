@@ -8,7 +8,7 @@ from math import isnan
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Literal, NoReturn, TypeAlias
 
-from indep.core import arrows, foreign, words
+from indep.core import arrows, words
 from indep.core.orientation import Pattern
 from indep.errors import IndepError
 from indep.kernel import HEAD, TAIL, Wiring
@@ -50,7 +50,7 @@ class Graph:
 
     nodes: tuple[Node, ...]
     latent: frozenset[Node]
-    wiring: Wiring
+    _wiring: Wiring
     _marks: frozenset[str]
     _attributes: dict[Node, dict[str, str]]
 
@@ -67,7 +67,9 @@ class Graph:
             nodes = [] if nodes is None else [nodes]
         number, ends, marks = _number(chain(words.in_order(nodes), found.nodes), found.edges)
         names = tuple(number)
-        vars(self).update(nodes=names, wiring=Wiring(names, number, ends), ends=ends, _marks=marks)
+        vars(self).update(
+            nodes=names, _wiring=Wiring(names, number, ends), _ends=ends, _marks=marks
+        )
         described = {node: dict(texts) for node, texts in found.attributes.items()}
         for node, texts in (attributes or {}).items():
             described.setdefault(self.ordered([node])[0], {}).update(texts)
@@ -77,27 +79,27 @@ class Graph:
         vars(self).update(latent=hidden, _attributes=described)
         self._validate()
 
-    def rewired(self, wiring: Wiring, marks: frozenset[str]) -> "Graph":
+    def _rewired(self, wiring: Wiring, marks: frozenset[str]) -> "Graph":
         """This graph's nodes with other edges, which are trusted to be valid."""
         graph = object.__new__(Graph)
         vars(graph).update(
             nodes=self.nodes,
             latent=self.latent,
-            wiring=wiring,
+            _wiring=wiring,
             _marks=marks,
             _attributes=self._attributes,
         )
         return graph
 
-    def pattern(self) -> Pattern:
+    def _pattern(self) -> Pattern:
         """A copy of the edges that can be oriented, to come back through `from_pattern`."""
-        return Pattern(len(self.nodes), self.ends)
+        return Pattern(len(self.nodes), self._ends)
 
-    def from_pattern(self, pattern: Pattern) -> "Graph":
+    def _from_pattern(self, pattern: Pattern) -> "Graph":
         ends = pattern.ends()
         marks = frozenset(MARKS[TAIL, mark] for mark in {port & 1 for port in ends[1::2]})
-        graph = self.rewired(Wiring(self.nodes, self.wiring.number, ends), marks)
-        vars(graph)["ends"] = ends
+        graph = self._rewired(Wiring(self.nodes, self._wiring.number, ends), marks)
+        vars(graph)["_ends"] = ends
         return graph
 
     def _validate(self) -> None:
@@ -110,7 +112,7 @@ class Graph:
             for u, mark, v in self.edges:
                 if mark == "->" and frozenset((u, v)) in undirected:
                     raise IndepError(f"{words.names([u, v])} are joined by both -> and --")
-        if "->" in self._marks and len(order := self.wiring.topological()) < len(self.nodes):
+        if "->" in self._marks and len(order := self._wiring.topological()) < len(self.nodes):
             raise IndepError(f"the graph has a cycle: {self._cycle(set(order))}")
 
     def _cycle(self, acyclic: set[int]) -> str:
@@ -119,23 +121,23 @@ class Graph:
         step: dict[int, int] = {}
         while node not in step:
             step[node] = len(step)
-            node = next(p for p in self.wiring.linked(node, HEAD, TAIL) if p not in acyclic)
+            node = next(p for p in self._wiring.linked(node, HEAD, TAIL) if p not in acyclic)
         cycle = [words.name(self.nodes[k]) for k in (node, *reversed(list(step)[step[node] :]))]
         if len(cycle) > 30:
             cycle[20:-5] = [f"({len(cycle) - 25:,} more)"]
         return " -> ".join(cycle)
 
     @cached_property
-    def ends(self) -> list[int]:
+    def _ends(self) -> list[int]:
         """The edges as the kernel's ports, two each. Only moral graphs start without them."""
-        linked = self.wiring.linked
+        linked = self._wiring.linked
         pairs = ((u, v) for u in range(len(self.nodes)) for v in linked(u, TAIL, TAIL) if u < v)
         return [2 * node for pair in pairs for node in pair]
 
     @cached_property
     def edges(self) -> tuple[Edge, ...]:
         """The edges as `(u, mark, v)`, in the order of declaration."""
-        nodes, ends = self.nodes, self.ends
+        nodes, ends = self.nodes, self._ends
         return tuple(
             (nodes[a >> 1], MARKS[a & 1, b & 1], nodes[b >> 1])
             for a, b in zip(ends[::2], ends[1::2], strict=True)
@@ -158,10 +160,10 @@ class Graph:
             return "admg" if "<->" in self._marks else "dag"
         if "->" not in self._marks:
             return "undirected"
-        pattern = self.pattern()
+        pattern = self._pattern()
         if pattern.extend():
             pattern.complete()
-            if self.from_pattern(pattern) == self:
+            if self._from_pattern(pattern) == self:
                 return "cpdag"
         return "pdag"
 
@@ -170,13 +172,13 @@ class Graph:
         return "--" in self._marks and "->" in self._marks
 
     @property
-    def member(self) -> "Graph":
+    def _member(self) -> "Graph":
         """The graph that answers questions: this one or, if partly directed, a DAG of it."""
         return self._extension if self.partly_directed else self
 
     @cached_property
     def _extension(self) -> "Graph":
-        pattern = self.pattern()
+        pattern = self._pattern()
         if not pattern.extend():
             stuck = [
                 node for node, rest in zip(self.nodes, pattern.undirected, strict=True) if rest
@@ -185,12 +187,12 @@ class Graph:
                 "this partly directed graph stands for no DAG: any directions for the -- edges "
                 f"among {words.names(stuck, 8)} make a cycle or a new v-structure"
             )
-        return self.from_pattern(pattern)
+        return self._from_pattern(pattern)
 
     @cached_property
-    def kernel(self) -> Wiring:
+    def _kernel(self) -> Wiring:
         """The wiring of `member`, kept at hand because a query costs less than finding it."""
-        return self.member.wiring
+        return self._member._wiring
 
     @cached_property
     def attributes(self) -> Mapping[Node, Mapping[str, str]]:
@@ -203,24 +205,24 @@ class Graph:
         return tuple(node for node in self.nodes if node not in self.latent)
 
     @cached_property
-    def namesakes(self) -> frozenset[str]:
+    def _ambiguous(self) -> frozenset[str]:
         """The names that would be ambiguous in text."""
-        return words.namesakes(self.nodes)
+        return words.ambiguous(self.nodes)
 
     def ordered(self, nodes: Nodes) -> list[Node]:
         """One node or several, checked, as a list in the order of declaration."""
-        return [self.nodes[k] for k in sorted(set(self.wiring.numbers(nodes)))]
+        return [self.nodes[k] for k in sorted(set(self._wiring.numbers(nodes)))]
 
     def topological_order(self) -> list[Node]:
         """The nodes, parents before their children."""
-        return [self.nodes[k] for k in self.wiring.topological()]
+        return [self.nodes[k] for k in self._wiring.topological()]
 
     def _linked(self, nodes: Nodes, *marks: str) -> frozenset[Node]:
         return frozenset(
             self.nodes[other]
-            for node in self.wiring.numbers(nodes)
+            for node in self._wiring.numbers(nodes)
             for mark in marks
-            for other in self.wiring.linked(node, *_ENDS[mark])
+            for other in self._wiring.linked(node, *_ENDS[mark])
         )
 
     def parents(self, x: Nodes) -> frozenset[Node]:
@@ -241,11 +243,11 @@ class Graph:
 
     def ancestors(self, x: Nodes) -> frozenset[Node]:
         """The nodes with a directed path to x, without x."""
-        return frozenset(k for k, v in self.wiring.lineage(x, HEAD).items() if k is not v)
+        return frozenset(k for k, v in self._wiring.lineage(x, HEAD).items() if k is not v)
 
     def descendants(self, x: Nodes) -> frozenset[Node]:
         """The nodes with a directed path from x, without x."""
-        return frozenset(k for k, v in self.wiring.lineage(x, TAIL).items() if k is not v)
+        return frozenset(k for k, v in self._wiring.lineage(x, TAIL).items() if k is not v)
 
     def subgraph(self, nodes: Nodes) -> "Graph":
         """The given nodes and the edges among them."""
@@ -290,8 +292,10 @@ class Graph:
         return "; ".join(described + arrows.edge_statements(self.edges))
 
     def __repr__(self) -> str:
-        if len(self.nodes) + len(self.ends) > 200:
-            return f"<Graph: {self.kind}, {len(self.nodes):,} nodes, {len(self.ends) // 2:,} edges>"
+        if len(self.nodes) + len(self._ends) > 200:
+            return (
+                f"<Graph: {self.kind}, {len(self.nodes):,} nodes, {len(self._ends) // 2:,} edges>"
+            )
         if all(isinstance(node, str) for node in self.nodes):
             return f"Graph({str(self)!r})"
         latent = f", latent={self.ordered(self.latent)}" * bool(self.latent)
@@ -309,7 +313,7 @@ class Graph:
         return hash(self._identity)
 
     def __contains__(self, node: Node) -> bool:
-        return node in self.wiring.number
+        return node in self._wiring.number
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError("a Graph can't be changed; build a new one")
@@ -342,7 +346,9 @@ def _declarations(source: GraphLike) -> arrows.Declarations:
         return arrows.Declarations(
             dict.fromkeys(graph.nodes), list(graph.edges), list(graph.latent), graph._attributes
         )
-    return foreign.declarations(words.in_order(source))
+    from indep.io import objects  # the one import from a higher layer, for `Graph(anything)`
+
+    return objects.declarations(words.in_order(source))
 
 
 def _number(

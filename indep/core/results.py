@@ -11,7 +11,8 @@ from itertools import islice
 from numbers import Integral
 from typing import Any, Generic, Self, TypeVar
 
-from indep.core import words
+from indep.core import typeset, words
+from indep.core.blocks import Block, Sentence
 from indep.core.claim import Claim
 from indep.core.progress import track
 from indep.errors import IndepError
@@ -20,10 +21,14 @@ T = TypeVar("T")
 
 
 class Result(ABC):
-    """An answer with its reason. `str` gives it in words, and `to_dict` as plain data."""
+    """An answer with its reason. `blocks` gives it in words, and `to_dict` as plain data."""
 
-    @abstractmethod
-    def __str__(self) -> str: ...
+    def blocks(self) -> Iterable[Block]:
+        """The reason, of which text, HTML, LaTeX and captions are views."""
+        return map(Sentence, str(self).split("\n"))
+
+    def __str__(self) -> str:
+        return typeset.text(self.blocks())
 
     @abstractmethod
     def to_dict(self) -> dict[str, Any]: ...

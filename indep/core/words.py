@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Hashable, Iterable, Sequence
 from typing import TypeVar
-from unicodedata import east_asian_width
+from unicodedata import east_asian_width, normalize
 
 T = TypeVar("T")
 
@@ -24,6 +24,11 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\
 def plain_lines(text: str) -> str:
     """`text` with the line ends of every system, and of word processors, as newlines."""
     return re.sub("\r\n?|[\v\f\u2028\u2029]", "\n", text)
+
+
+def composed(text: str) -> str:
+    """`text` with each accented letter in one spelling, as both look the same."""
+    return normalize("NFC", text)
 
 
 def in_order(items: Iterable[T]) -> Iterable[T]:
@@ -60,20 +65,30 @@ def name(node: Hashable) -> str:
 
 def names(nodes: Iterable[Hashable], limit: int | None = None) -> str:
     """`A, B, C`, or past the limit `A, B and 7 more`."""
-    nodes = list(nodes)
-    shown = ", ".join(map(name, nodes[:limit]))
-    if limit is None or len(nodes) <= limit:
-        return shown
-    return f"{shown} and {len(nodes) - limit:,} more"
+    shown, rest = first(nodes, limit)
+    return ", ".join(map(name, shown)) + (f" {more(rest)}" if rest else "")
+
+
+def first(items: Iterable[T], limit: int | None) -> tuple[list[T], int]:
+    """The items to show, and how many are left out. Two take no more room than saying so would."""
+    items = list(items)
+    if limit is None or len(items) <= limit + 2:
+        return items, 0
+    return items[:limit], len(items) - limit
+
+
+def more(rest: int, noun: str = "") -> str:
+    """`and 7 more`, `and 7 more rows`."""
+    return f"and {count(rest, f'more {noun}')}" if noun else f"and {rest:,} more"
 
 
 def literals(nodes: Sequence[Hashable], limit: int = 8) -> str:
     """Nodes as Python writes them, for an error in which 1 must not look like "1"."""
-    more = f" and {len(nodes) - limit:,} more" if len(nodes) > limit else ""
-    return ", ".join(map(repr, nodes[:limit])) + more
+    shown, rest = first(nodes, limit)
+    return ", ".join(map(repr, shown)) + (f" {more(rest)}" if rest else "")
 
 
-def namesakes(nodes: Collection[Hashable]) -> frozenset[str]:
+def ambiguous(nodes: Collection[Hashable]) -> frozenset[str]:
     """The strings among `nodes` that another of them is printed as, like "1" beside 1."""
     strings = frozenset(node for node in nodes if isinstance(node, str))
     return strings and strings.intersection(str(node) for node in nodes if node not in strings)
@@ -108,4 +123,6 @@ def columns(rows: Iterable[Sequence[str]], indent: str = "  ") -> list[str]:
 
 
 def _width(text: str) -> int:
-    return len(text) + (0 if text.isascii() else sum(east_asian_width(c) in "WF" for c in text))
+    if text.isascii():
+        return len(text)
+    return len(text) + sum(east_asian_width(c) in "WF" for c in text) - text.count("\u200e")

@@ -45,7 +45,7 @@ class Explanation:
 
 def explain(graph: Graph, verdicts: Sequence[DataVerdict]) -> tuple[Explanation, ...]:
     """Choose edges one after another, each to explain the most of what is still unexplained."""
-    graph = graph.member
+    graph = graph._member
     failed = sorted((v for v in verdicts if v.holds is False), key=lambda v: -v.strength)
     failures = [verdict.claim for verdict in failed]
     sound = [v.claim for v in verdicts if v.holds is not False][:_SCORED_CLAIMS]
@@ -84,4 +84,4 @@ def _with(graph: Graph, edge: Edge) -> Graph:
 
 def _released(graph: Graph, claims: Sequence[Claim]) -> list[Claim]:
     """The claims that the graph does not imply."""
-    return [claim for claim in claims if not graph.kernel.separated(*map(list, claim.parts))]
+    return [claim for claim in claims if not graph._kernel.separated(*map(list, claim.parts))]

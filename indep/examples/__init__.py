@@ -7,7 +7,7 @@ from indep.errors import IndepError, UnknownNameError
 from indep.examples.graphs import EXAMPLES, Example
 
 if TYPE_CHECKING:
-    from indep.numeric import BayesNet, Factor, MarkovNet
+    from indep.models import BayesNet, Factor, MarkovNet
 
 __all__ = ["EXAMPLES", "Example", "example", "example_model"]
 

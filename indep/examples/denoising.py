@@ -5,8 +5,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from indep.errors import IndepError, TooLargeError
 from indep.examples.graphs import grid_neighbors
-from indep.numeric import Factor, MarkovNet
-from indep.numeric.variables import numbers, whole_number
+from indep.models import Factor, MarkovNet
+from indep.models.variables import numbers, whole_number
 
 SPINS = (-1, 1)
 MAX_PIXELS = 512 * 512

@@ -5,7 +5,7 @@ from itertools import product
 
 from indep.examples.denoising import denoising_model
 from indep.examples.graphs import EXAMPLES
-from indep.numeric import BayesNet, Factor, MarkovNet
+from indep.models import BayesNet, Factor, MarkovNet
 
 
 def student() -> BayesNet:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from indep.core.graph import Node
 from indep.figures import geometry
 from indep.figures.geometry import Box, Outline, Point
-from indep.figures.layout.stage import Stage
+from indep.figures.layout.layout import Layout
 from indep.figures.marks import Mark, Stroke, Text, bounds, moved
 from indep.figures.scene import Inset, Roll, Scene, note
 from indep.figures.space import Space
@@ -20,7 +20,7 @@ class Ball:
     The arrows take theirs at once, and the numbers and U-turns when `marks` is called.
     """
 
-    def __init__(self, scene: Scene, stage: Stage, space: Space):
+    def __init__(self, scene: Scene, stage: Layout, space: Space):
         self.played, self.space = scene.played, space
         self.rolls = {
             k: roll
@@ -59,7 +59,7 @@ class Ball:
         ]
 
 
-def _arrow(roll: Roll, stage: Stage, space: Space, two_way: bool) -> tuple[Stroke, int]:
+def _arrow(roll: Roll, stage: Layout, space: Space, two_way: bool) -> tuple[Stroke, int]:
     """The arrow and its side. On a two-way edge it keeps right; else it takes the clearer one."""
     curve = stage.curve((roll.source, roll.mark, roll.target))
     start, end = stage.outlines[roll.source], stage.outlines[roll.target]

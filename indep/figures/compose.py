@@ -8,7 +8,7 @@ from indep.core.graph import Edge, Node
 from indep.figures import geometry, lettering
 from indep.figures.ball import Ball
 from indep.figures.geometry import Box, Outline, unit
-from indep.figures.layout.stage import Stage
+from indep.figures.layout.layout import Layout
 from indep.figures.marks import Mark, Patch, Shape, Stroke, Text, bounds
 from indep.figures.scene import Inset, Region, Scene, note
 from indep.figures.space import Space
@@ -29,7 +29,7 @@ class Overrides:
 class Composition:
     """The marks of one scene. Whatever concerns a node that is not on the stage is left out."""
 
-    def __init__(self, scene: Scene, stage: Stage, overrides: Overrides):
+    def __init__(self, scene: Scene, stage: Layout, overrides: Overrides):
         self.scene, self.stage, self.overrides = scene, stage, overrides
         self.outlines = {n: outline for n, outline in stage.outlines.items() if n in scene.graph}
         self.frames = {
@@ -62,7 +62,7 @@ class Composition:
             look = form.look + ("latent",) * (node in graph.latent) + self.scene.looks.get(node, ())
             label, name = "" if form.is_solid else form.label, lettering.plain(node)
             override = self.overrides.nodes.get(node, ())
-            shapes.append(Shape(outline, look, label, name, graph.wiring.number[node], override))
+            shapes.append(Shape(outline, look, label, name, graph._wiring.number[node], override))
         return shapes
 
     def _edges(self) -> list[Stroke]:
@@ -178,5 +178,5 @@ def _covers(patch: Patch, outline: Outline) -> bool:
     return inside or any(outline.core.gap_to_line(a, b) < reach for a, b in sides)
 
 
-def compose(scene: Scene, stage: Stage, overrides: Overrides) -> list[Mark]:
+def compose(scene: Scene, stage: Layout, overrides: Overrides) -> list[Mark]:
     return Composition(scene, stage, overrides).marks()

@@ -5,15 +5,15 @@ from dataclasses import replace
 from typing import Any
 
 from indep.core import words
-from indep.core.claim import resolve
+from indep.core.arguments import resolve
 from indep.core.graph import Graph, Node
 from indep.errors import IndepError, UnknownNameError
 from indep.figures import lettering, themes
 from indep.figures.compose import Overrides
 from indep.figures.figure import Figure
-from indep.figures.production import Production
+from indep.figures.rendering import Renderer
 from indep.figures.scene import Scene
-from indep.figures.stories import story_of
+from indep.figures.views import view_of
 
 DIRECTIONS = ("down", "right")
 Styles = Mapping[Any, Mapping[str, Any]]
@@ -50,9 +50,9 @@ def draw(
     for option, value in mappings.items():
         if not isinstance(value, Mapping | None):
             raise IndepError(f"{option} must be a mapping, not a {type(value).__name__}")
-    story = story_of(thing)
-    story = replace(story, direction=direction or story.direction)
-    graphs = [panel.graph for panel in story.panels if isinstance(panel, Scene)]
+    view = view_of(thing)
+    view = replace(view, direction=direction or view.direction)
+    graphs = [panel.graph for panel in view.panels if isinstance(panel, Scene)]
     customized = positions or node_styles or edge_styles
     known = dict.fromkeys(n for graph in graphs for n in graph.nodes) if customized else {}
 
@@ -66,10 +66,10 @@ def draw(
     )
     texts = (None if text is None else lettering.written(str(text)) for text in (title, caption))
     pinned = {node: _point(node, at) for node, at in by_node(positions).items()}
-    production = Production(story, overrides, *texts, pinned=pinned, whole=whole)
-    if story.sequence:
-        return Figure(production.picture, theme, production.frames, production.sheet)
-    return Figure(production.picture, theme)
+    renderer = Renderer(view, overrides, *texts, pinned=pinned, whole=whole)
+    if view.sequence:
+        return Figure(renderer.picture, theme, renderer.frames, renderer.sheet)
+    return Figure(renderer.picture, theme)
 
 
 def check_options(theme: str, direction: str | None = None) -> None:

@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from indep.core.files import FilePath, write_file
 from indep.errors import IndepError, UnknownNameError
 from indep.figures import embedded, lettering
 from indep.figures.marks import Picture, Shape, Text
 from indep.figures.writers import dot, svg, tikz
+from indep.io.files import FilePath, write_file
 
 if TYPE_CHECKING:
     import pydot

@@ -29,17 +29,17 @@ def refuse_if_huge(nodes: int, edges: int) -> None:
 
 def refuse_if_unreadable(graph: Graph, medium: str, nodes: int, edges: int) -> None:
     """For a medium that must show all of the graph."""
-    if len(graph.nodes) > nodes or graph.wiring.edge_count > edges:
+    if len(graph.nodes) > nodes or graph._wiring.edge_count > edges:
         raise TooLargeError(
             f"a {medium} shows at most {nodes} nodes and {edges} edges, and this graph has "
-            f"{len(graph.nodes):,} and {graph.wiring.edge_count:,}; take a subgraph"
+            f"{len(graph.nodes):,} and {graph._wiring.edge_count:,}; take a subgraph"
         )
 
 
 def is_small(graph: Graph) -> bool:
     """Twice as many nodes fit if their names are short and they need not stand in layers."""
     nodes = graph.nodes
-    if graph.wiring.edge_count > max(MOST_EDGES, 2 * len(nodes)):
+    if graph._wiring.edge_count > max(MOST_EDGES, 2 * len(nodes)):
         return False
     if not WHOLE_UP_TO < len(nodes) <= 2 * WHOLE_UP_TO + 4:
         return len(nodes) <= WHOLE_UP_TO

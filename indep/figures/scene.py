@@ -95,7 +95,7 @@ class Chart:
 
 
 @dataclass
-class Story:
+class View:
     """The panels of a figure or, if it is a `sequence`, its frames.
 
     If there is a `stage`, all scenes take their positions from its layout, in which `pulls` are

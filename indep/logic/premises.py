@@ -3,7 +3,8 @@
 from collections.abc import Collection, Iterable, Iterator
 from typing import TypeAlias
 
-from indep.core.claim import Claim, ClaimLike, as_claim, parse_claims, resolve
+from indep.core.arguments import resolve
+from indep.core.claim import Claim, ClaimLike, as_claim, parse_claims
 from indep.core.graph import Node
 from indep.core.results import Listing
 from indep.errors import TooLargeError

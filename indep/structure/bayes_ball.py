@@ -75,7 +75,7 @@ class BayesBall(Result):
         return tuple(self._move(sources, *arrival) for arrival in self.arrivals)
 
     def _move(self, sources: frozenset[Node], came: int, left: int, arrived: int) -> Move:
-        question, graph = self.question, self.question.graph.member
+        question, graph = self.question, self.question.graph._member
         source, target = graph.nodes[left >> 1], graph.nodes[arrived >> 1]
         here, there = words.name(source), words.name(target)
         action: Action
@@ -89,7 +89,7 @@ class BayesBall(Result):
                 (TAIL, HEAD): "passes up",
                 (TAIL, TAIL): "turns down",
             }
-            way = ways[came & 1, left & 1] if graph.wiring.directed else "passes through"
+            way = ways[came & 1, left & 1] if graph._wiring.directed else "passes through"
             action, rule = "pass", f"{here} is not observed, so the ball {way}"
         stop = ""
         if question.is_given(target) and arrived & 1 == TAIL:
@@ -179,4 +179,4 @@ def bayes_ball(g: GraphLike, x: Nodes, *, given: Nodes = ()) -> BayesBall:
     """
     question = Question.of(g, x, (), given)
     xs, _, zs = question.sets
-    return BayesBall(question, tuple(question.graph.kernel.moves(xs, zs)))
+    return BayesBall(question, tuple(question.graph._kernel.moves(xs, zs)))

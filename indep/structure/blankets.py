@@ -84,7 +84,7 @@ def markov_blanket(g: GraphLike, x: Nodes) -> frozenset[Node]:
     ['D', 'G', 'S']
     """
     graph = g if type(g) is Graph else as_graph(g)
-    return graph.kernel.blanket(x, graph.latent)
+    return graph._kernel.blanket(x, graph.latent)
 
 
 def explain_blanket(g: GraphLike, x: Nodes) -> Blanket:

@@ -31,7 +31,7 @@ class Blocking:
     @property
     def reaches_below(self) -> bool:
         """Whether a collider among the `blockers` has descendants, which it stands for too."""
-        graph = self.question.graph.member
+        graph = self.question.graph._member
         return any(j.kind == "collider" and graph.children([j.node]) for j in self.blockers)
 
     def __str__(self) -> str:
@@ -77,7 +77,7 @@ def find_blocking(question: Question) -> Blocking:
     examples: dict[Junction, Trail] = {}
     observed: list[Node] = []
     closed: list[Node] = []
-    while ports := question.graph.kernel.routes(x, y, observed, closed).shortest():
+    while ports := question.graph._kernel.routes(x, y, observed, closed).shortest():
         if len(examples) == FEW_BLOCKERS:
             break
         trail = Trail(question, tuple(ports))

@@ -58,17 +58,17 @@ def perfect_dag(g: GraphLike) -> PerfectDag:
     if graph.kind == "admg":
         raise IndepError(f"a DAG of the same nodes is not defined for {KIND_NAMES['admg']}")
     if graph.kind != "undirected":
-        return PerfectDag(True, None, graph, graph.member)
-    pattern = graph.pattern()
+        return PerfectDag(True, None, graph, graph._member)
+    pattern = graph._pattern()
     pattern.extend(fill=True)
-    dag, names = graph.from_pattern(pattern), graph.nodes
+    dag, names = graph._from_pattern(pattern), graph.nodes
     added = tuple((names[u], "--", names[v]) for u, v in pattern.pairs[len(graph.edges) :])
     if not added:
         return PerfectDag(True, None, graph, dag)
     if graph.latent:
         raise IndepError("with latent nodes, ask this of the graph's latent_projection")
     u, _, v = added[0]
-    lost = Claim([u], [v], graph.kernel.separator([u], [v], (), ()))
+    lost = Claim([u], [v], graph._kernel.separator([u], [v], (), ()))
     return PerfectDag(False, lost, graph, dag, _chordless_cycle(graph, added), added)
 
 

@@ -26,7 +26,7 @@ def v_structures(g: GraphLike) -> list[tuple[Node, Node, Node]]:
     [('D', 'G', 'I')]
     """
     graph = _without_bidirected(g, "a v-structure")
-    pattern, names = graph.pattern(), graph.nodes
+    pattern, names = graph._pattern(), graph.nodes
     ends = sum(
         len(parents) - 1 - len(parents & pattern.adjacent[parent])
         for parents in pattern.parents
@@ -52,14 +52,14 @@ def to_dag(g: GraphLike) -> Graph:
     """
     graph = _without_bidirected(g, "a DAG of the same nodes")
     if graph.kind != "undirected":
-        return graph.member
-    pattern = graph.pattern()
+        return graph._member
+    pattern = graph._pattern()
     if not pattern.extend():
         raise IndepError(
             "this undirected graph is not chordal, so no DAG has its independences; "
             "perfect_dag gives the cycle that prevents it, and a triangulation"
         )
-    return graph.from_pattern(pattern)
+    return graph._from_pattern(pattern)
 
 
 def cpdag(g: GraphLike) -> Graph:
@@ -69,9 +69,9 @@ def cpdag(g: GraphLike) -> Graph:
     A -- B; B -> C; D -> C
     """
     dag = to_dag(_without_bidirected(g, "a CPDAG"))
-    pattern = dag.pattern()
+    pattern = dag._pattern()
     pattern.complete()
-    return dag.from_pattern(pattern)
+    return dag._from_pattern(pattern)
 
 
 @dataclass(frozen=True, repr=False)
@@ -84,7 +84,7 @@ class EquivalentDags(Listing[Graph]):
 
     def generate(self) -> Iterator[Graph]:
         # Once Meek's rules are spent, either direction of any edge left leads to a member.
-        pattern = self.graph.pattern()
+        pattern = self.graph._pattern()
         pattern.close(range(len(self.graph.nodes)))
         untried: list[tuple[int, int, int]] = []
         while True:
@@ -92,7 +92,7 @@ class EquivalentDags(Listing[Graph]):
                 if v in pattern.undirected[u]:
                     untried.append((len(pattern.oriented), v, u))
                     pattern.decide(u, v)
-            yield self.graph.from_pattern(pattern)
+            yield self.graph._from_pattern(pattern)
             if not untried:
                 return
             kept, u, v = untried.pop()

@@ -33,7 +33,7 @@ class Cliques(Result):
         return frozenset(self.cliques[index])
 
     def __str__(self) -> str:
-        subject = "The moral graph" if self.graph.wiring.directed else "The graph"
+        subject = "The moral graph" if self.graph._wiring.directed else "The graph"
         title = f"{subject} has {words.count(len(self), 'maximal clique')}:"
         return "\n".join([title, *(f"  {words.braced(clique)}" for clique in self.cliques)])
 
@@ -52,8 +52,8 @@ def maximal_cliques(g: GraphLike) -> Cliques:
     import networkx as nx
 
     graph = as_graph(g)
-    moral = moral_graph(graph) if graph.wiring.directed else graph
-    size, linked = len(moral.nodes), moral.wiring.linked
+    moral = moral_graph(graph) if graph._wiring.directed else graph
+    size, linked = len(moral.nodes), moral._wiring.linked
     # Nodes with one closed neighbourhood share every clique, so the first stands for them all.
     # Otherwise a single large family would take cubic time.
     alike: dict[tuple[int, ...], list[int]] = {}
@@ -63,7 +63,7 @@ def maximal_cliques(g: GraphLike) -> Cliques:
     merged: nx.Graph[int] = nx.from_dict_of_lists(
         {node: [other for other in linked(node, TAIL, TAIL) if other in twins] for node in twins}
     )
-    most = MAX_EXTRA_CLIQUES + size + moral.wiring.edge_count
+    most = MAX_EXTRA_CLIQUES + size + moral._wiring.edge_count
     found = sorted(
         sorted(node for first in clique for node in twins[first])
         for clique in islice(nx.find_cliques(merged), most + 1)

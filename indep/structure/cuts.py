@@ -15,7 +15,7 @@ def smallest_cut(question: Question, barred: frozenset[Node]) -> list[Node]:
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import breadth_first_order, maximum_flow
 
-    wiring = question.graph.kernel
+    wiring = question.graph._kernel
     x, y, include = map(wiring.numbers, question.sets)
     inside = set(
         wiring.numbers(list(wiring.lineage([*question.x, *question.y, *question.given], HEAD)))

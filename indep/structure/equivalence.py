@@ -93,15 +93,15 @@ def _difference(a: Graph, b: Graph) -> Claim | None:
                     u, v = trail.nodes[0], trail.nodes[-1]
                     return _separating(a, b, u, v) or Claim([u], [v], claim.parts[2])
         return None
-    pair = next(_suspects(a.member, b.member), None)
+    pair = next(_suspects(a._member, b._member), None)
     return _separating(a, b, *a.ordered(list(pair))) if pair else None
 
 
 def _separating(a: Graph, b: Graph, u: Node, v: Node) -> Claim | None:
     """u ⊥ v given a minimal separator of one graph, if the other does not imply it."""
     for holder, other in ((a, b), (b, a)):
-        given = holder.kernel.separator([u], [v], (), holder.latent)
-        if given is not None and not other.kernel.separated([u], [v], given):
+        given = holder._kernel.separator([u], [v], (), holder.latent)
+        if given is not None and not other._kernel.separated([u], [v], given):
             return Claim([u], [v], given)
     return None
 

@@ -109,7 +109,7 @@ def parameter_count(
 
 
 def _factorizing(g: GraphLike, notion: str) -> Graph:
-    graph = as_graph(g).member
+    graph = as_graph(g)._member
     if graph.kind == "admg":
         raise IndepError(
             f"{notion} is not defined for a graph with <-> edges; "
@@ -140,9 +140,9 @@ def _complete_subsets(graph: Graph, sizes: list[int]) -> list[int]:
 
     A pivot that is free to be in or out multiplies the count, so one large clique is one branch.
     """
-    around = [set(graph.wiring.linked(node, TAIL, TAIL)) for node in range(len(sizes))]
+    around = [set(graph._wiring.linked(node, TAIL, TAIL)) for node in range(len(sizes))]
     counts = []
-    steps_left = MAX_STEPS + 20 * (len(sizes) + graph.wiring.edge_count)
+    steps_left = MAX_STEPS + 20 * (len(sizes) + graph._wiring.edge_count)
     for node, size in enumerate(sizes):
         total = 0
         stack = [(size - 1, {other for other in around[node] if other < node})]

@@ -37,7 +37,7 @@ def basis(graph: Graph) -> tuple[Iterator[Claim], str]:
 
 def _ancestral_pairs(graph: Graph) -> Iterator[Claim]:
     """The pairwise property of the maximal ancestral graph (Sadeghi and Lauritzen, 2014)."""
-    kernel, names = graph.kernel, graph.nodes
+    kernel, names = graph._kernel, graph.nodes
     observed = frozenset(kernel.numbers(list(graph.observed)))
     above = {
         node: observed.intersection(kernel.numbers(list(kernel.lineage([names[node]], HEAD))))

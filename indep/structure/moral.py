@@ -26,17 +26,17 @@ _UNDIRECTED = frozenset({"--"})
 
 
 def moral_graph(graph: Graph) -> Graph:
-    wiring = graph.kernel.moral(MAX_MORAL_EDGES)
+    wiring = graph._kernel.moral(MAX_MORAL_EDGES)
     if wiring is None:
         raise TooLargeError(f"the moral graph has more than the limit of {MAX_MORAL_EDGES:,} edges")
-    return graph.rewired(wiring, _UNDIRECTED if wiring.edge_count else frozenset())
+    return graph._rewired(wiring, _UNDIRECTED if wiring.edge_count else frozenset())
 
 
 def ancestral_graph(graph: Graph, nodes: list[Node]) -> Graph:
     """The part of a graph that decides a question about `nodes`: they and their ancestors."""
     if graph.kind == "undirected":
         return graph
-    return graph.member.subgraph(list(graph.kernel.lineage(nodes, HEAD)))
+    return graph._member.subgraph(list(graph._kernel.lineage(nodes, HEAD)))
 
 
 def moral_ancestral_graph(g: GraphLike, x: Nodes, y: Nodes, *, given: Nodes = ()) -> Graph:
@@ -82,18 +82,18 @@ class Moralization(Result):
     @property
     def added_count(self) -> int:
         pairs = {frozenset(edge[::2]) for edge in self.ancestral.edges}
-        return self.moral.wiring.edge_count - len(pairs)
+        return self.moral._wiring.edge_count - len(pairs)
 
     @cached_property
     def added(self) -> tuple[Marriage, ...]:
         return tuple(self._marriages())
 
     def _marriages(self) -> Iterator[Marriage]:
-        graph = self.ancestral.member
+        graph = self.ancestral._member
         for u in graph.nodes:
             children = graph.children([u])
             for v in graph.ordered(self.moral.neighbors([u]) - graph.neighbors([u])):
-                if graph.wiring.number[v] < graph.wiring.number[u]:
+                if graph._wiring.number[v] < graph._wiring.number[u]:
                     continue
                 if shared := children & graph.children([v]):
                     yield Marriage(u, v, tuple(graph.ordered(shared)))
@@ -104,7 +104,7 @@ class Moralization(Result):
 
     def lost(self) -> Iterator[Claim]:
         """For each added edge, an independence that the moral graph no longer shows."""
-        kernel = self.ancestral.kernel
+        kernel = self.ancestral._kernel
         for marriage in self._marriages():
             given = kernel.separator([marriage.u], [marriage.v], [], [])
             if given is not None:
@@ -126,7 +126,7 @@ class Moralization(Result):
             dropped = words.names(self.dropped, 12) or "none"
             lines.append(f"Nodes dropped as not ancestors of {self.claim.text(12)}: {dropped}.")
         count = self.added_count
-        edges = words.count(self.moral.wiring.edge_count, "edge")
+        edges = words.count(self.moral._wiring.edge_count, "edge")
         title = "augmented" if self.graph.kind == "admg" else "moral"
         lines.append(
             f"The {title} graph has {edges}, {count or 'none'} of them new{'.:'[count > 0]}"

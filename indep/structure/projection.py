@@ -18,7 +18,7 @@ def latent_projection(g: GraphLike, latent: Nodes = ()) -> Graph:
     >>> print(latent_projection("A <- U -> B; B -> V -> C; U [latent]; V [latent]"))
     B -> C; A <-> B
     """
-    graph = Graph(as_graph(g).member, latent=latent)
+    graph = Graph(as_graph(g)._member, latent=latent)
     if graph.kind == "undirected":
         return blanket_graph(graph)
     return _on_observed(graph, _projected_edges(graph))
@@ -42,7 +42,7 @@ def _projected_edges(graph: Graph) -> Iterator[Edge]:
 
 def blanket_graph(graph: Graph) -> Graph:
     """The undirected graph that joins each observed node to its blanket."""
-    blankets = ((u, graph.kernel.blanket([u], graph.latent)) for u in graph.observed)
+    blankets = ((u, graph._kernel.blanket([u], graph.latent)) for u in graph.observed)
     return _on_observed(
         graph, ((u, "--", v) for u, nodes in blankets for v in graph.ordered(nodes))
     )

@@ -24,7 +24,7 @@ class Question:
     def of(cls, g: GraphLike, x: Nodes, y: Nodes, given: Nodes) -> "Question":
         graph = as_graph(g)
         given = () if given is None else given
-        xs, ys, zs = (tuple(graph.member.ordered(nodes)) for nodes in (x, y, given))
+        xs, ys, zs = (tuple(graph._member.ordered(nodes)) for nodes in (x, y, given))
         seen = set(xs)
         for nodes, are_given in ((ys, False), (zs, True)):
             for node in nodes:
@@ -44,7 +44,7 @@ class Question:
 
     @cached_property
     def _toward_evidence(self) -> dict[Node, Node]:
-        return self.graph.kernel.lineage(list(self.given), HEAD)
+        return self.graph._kernel.lineage(list(self.given), HEAD)
 
     def is_given(self, node: Node) -> bool:
         return self._toward_evidence.get(node) == node

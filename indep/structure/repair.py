@@ -70,11 +70,11 @@ def _keeping_most(
 ) -> list[Node] | None:
     """A separator that no further node of `given` could be in, with nothing needless added."""
     kept: list[Node] = []
-    best = graph.kernel.separator(x, y, kept, barred)
+    best = graph._kernel.separator(x, y, kept, barred)
     if best is None:
         return None
     for node in given:
-        if (found := graph.kernel.separator(x, y, [*kept, node], barred)) is not None:
+        if (found := graph._kernel.separator(x, y, [*kept, node], barred)) is not None:
             kept.append(node)
             best = found
     return best

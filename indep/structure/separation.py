@@ -18,7 +18,7 @@ def separated(g: GraphLike, x: Nodes, y: Nodes, *, given: Nodes = ()) -> bool:
     >>> separated("D -> G <- I -> S; G -> L", "D", "S", given="L")
     False
     """
-    return (g if type(g) is Graph else as_graph(g)).kernel.separated(x, y, given)
+    return (g if type(g) is Graph else as_graph(g))._kernel.separated(x, y, given)
 
 
 def reachable(g: GraphLike, x: Nodes, *, given: Nodes = ()) -> frozenset[Node]:
@@ -27,4 +27,4 @@ def reachable(g: GraphLike, x: Nodes, *, given: Nodes = ()) -> frozenset[Node]:
     >>> sorted(reachable("D -> G <- I -> S; G -> L", "D"))
     ['G', 'L']
     """
-    return (g if type(g) is Graph else as_graph(g)).kernel.reachable(x, given)
+    return (g if type(g) is Graph else as_graph(g))._kernel.reachable(x, given)

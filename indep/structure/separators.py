@@ -37,7 +37,7 @@ class Constraints:
 
     def minimal(self, more_sources: tuple[Node, ...] = ()) -> list[Node] | None:
         x, y, include = self.question.sets
-        return self.question.graph.kernel.separator([*x, *more_sources], y, include, self.barred)
+        return self.question.graph._kernel.separator([*x, *more_sources], y, include, self.barred)
 
     def smallest(self) -> list[Node] | None:
         found = self.minimal()
@@ -65,7 +65,9 @@ class Constraints:
     def obstacle(self) -> Trail | None:
         """If there is no separator: a trail that stays active given all the ancestors allowed."""
         graph, (x, y, include) = self.question.graph, self.question.sets
-        near = graph.kernel.lineage(x + y + include, HEAD) if graph.kernel.directed else graph.nodes
+        near = (
+            graph._kernel.lineage(x + y + include, HEAD) if graph._kernel.directed else graph.nodes
+        )
         allowed = frozenset(near).difference(self.barred, x, y)
         return shortest_active_trail(Question.of(graph, x, y, allowed))
 
@@ -82,7 +84,7 @@ class Constraints:
         if trail is None:
             return ""
         if not trail.junctions:
-            u, mark, v = self.question.graph.member.edge(*trail.edges[0])
+            u, mark, v = self.question.graph._member.edge(*trail.edges[0])
             mark = "--" if v not in self.question.graph.children([u]) and mark == "->" else mark
             return f"They are joined by the edge {words.name(u)} {mark} {words.name(v)}."
         lines = trail.lines("  ", why=lambda j: f"{j.kind}, {self._excuse(j.node, j.kind)}")
@@ -178,7 +180,7 @@ def separator(
     if smallest or type(include) is not tuple or type(exclude) is not tuple or include or exclude:
         return explain_separator(g, x, y, smallest, include=include, exclude=exclude).nodes
     graph = as_graph(g)  # the usual call costs less than checking its constraints would
-    found = graph.kernel.separator(x, y, (), graph.latent)
+    found = graph._kernel.separator(x, y, (), graph.latent)
     return None if found is None else frozenset(found)
 
 

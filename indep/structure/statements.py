@@ -40,7 +40,7 @@ class Independences(Listing[Claim]):
 
     def _families(self) -> Iterator[tuple[Node, tuple[Node, ...], list[Node]]]:
         """Each node, with its parents and non-descendants, or its neighbours and all others."""
-        graph = self.graph.member
+        graph = self.graph._member
         shield = graph.neighbors if graph.kind == "undirected" else graph.parents
         for node in graph.nodes:
             below = graph.descendants([node]) | {node}
@@ -61,7 +61,7 @@ class Independences(Listing[Claim]):
         earlier: dict[Node, frozenset[Node]] = {}
         for node, shield, others in self._families():
             near = set(shield)
-            below = earlier[node] = self.graph.member.descendants([node])
+            below = earlier[node] = self.graph._member.descendants([node])
             for k, other in enumerate(others):
                 if (
                     other not in near
@@ -75,7 +75,7 @@ class Independences(Listing[Claim]):
         return pairs if self.about is None else (pair for pair in pairs if self._concerns(*pair))
 
     def _minimal(self) -> Iterator[Claim]:
-        graph, nearest, trusted = self.graph, self.graph.kernel.separator, Claim.trusted
+        graph, nearest, trusted = self.graph, self.graph._kernel.separator, Claim.trusted
         for u, v in self._pairs():
             if self.every:
                 for found in Constraints(
@@ -87,7 +87,7 @@ class Independences(Listing[Claim]):
 
     def _global(self) -> Iterator[Claim]:
         """Grow each conditioning set in order, and only while some separator still contains it."""
-        graph, kernel = self.graph, self.graph.kernel
+        graph, kernel = self.graph, self.graph._kernel
         for u, v in self._pairs():
             if kernel.separator([u], [v], (), graph.latent) is None:
                 continue
@@ -162,7 +162,7 @@ def independences(
         raise UnknownNameError.among(property, PROPERTIES, "Markov property name")
     if every and property != "minimal":
         raise IndepError(f"only the minimal list can have every separator, not the {property} one")
-    if has_hidden(graph.member) and property in ("local", "pairwise"):
+    if has_hidden(graph._member) and property in ("local", "pairwise"):
         raise IndepError(
             f"the {property} Markov property is not defined with latent nodes or <-> edges; "
             'ask for "minimal", the testable implications'

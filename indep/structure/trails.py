@@ -64,7 +64,7 @@ class Junction:
 class Trail(Result):
     """A trail from x to y that repeats no node.
 
-    In a partly directed graph its edges are those of the DAG `question.graph.member`.
+    In a partly directed graph its edges are those of the DAG `question.graph._member`.
     """
 
     question: Question
@@ -83,7 +83,7 @@ class Trail(Result):
     @cached_property
     def edges(self) -> tuple[Edge, ...]:
         """The edges from x to y, each written as in the graph's `edges`."""
-        graph = self.question.graph.member
+        graph = self.question.graph._member
         steps = zip(self.nodes, self.marks, self.nodes[1:], strict=False)
         return tuple(graph.edge(u, MARKS[marks], v) for u, marks, v in steps)
 
@@ -96,7 +96,7 @@ class Trail(Result):
                 descent = () if observed else self.question.descent(node)
                 found.append(Junction(node, "collider", observed, descent))
             else:
-                fork = heads == 0 and self.question.graph.kernel.directed
+                fork = heads == 0 and self.question.graph._kernel.directed
                 found.append(Junction(node, "fork" if fork else "chain", observed))
         return tuple(found)
 
@@ -158,7 +158,7 @@ class Trails(Listing[Trail]):
 
     def generate(self) -> Iterator[Trail]:
         x, y, given = self.question.sets
-        kernel = self.question.graph.kernel
+        kernel = self.question.graph._kernel
         routes = partial(kernel.routes, x, y, *((given,) if self.only_active else ([], [])))
         return (Trail(self.question, ports) for ports in shortest_first(routes))
 
@@ -199,5 +199,5 @@ def active_trails(g: GraphLike, x: Nodes, y: Nodes, *, given: Nodes = ()) -> Tra
 
 
 def shortest_active_trail(question: Question) -> Trail | None:
-    ports = question.graph.kernel.routes(*question.sets).shortest()
+    ports = question.graph._kernel.routes(*question.sets).shortest()
     return None if ports is None else Trail(question, tuple(ports))

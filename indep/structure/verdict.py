@@ -71,4 +71,4 @@ def check_graph(g: GraphLike, claim: ClaimLike) -> GraphVerdict:
     graph = as_graph(g)
     claim = as_claim(claim).on(graph)
     x, y, given = map(list, claim.parts)
-    return GraphVerdict(graph.kernel.separated(x, y, given) != claim.negated, claim, graph)
+    return GraphVerdict(graph._kernel.separated(x, y, given) != claim.negated, claim, graph)

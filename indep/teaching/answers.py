@@ -13,7 +13,7 @@ from indep.core.claim import Claim
 from indep.core.graph import Graph, Node
 from indep.core.progress import track
 from indep.figures.scene import Region, Scene
-from indep.figures.stories.separation import show_trails
+from indep.figures.views.separation import show_trails
 from indep.structure.separation import reachable
 from indep.structure.verdict import GraphVerdict, check_graph
 from indep.teaching.layers import Layers
@@ -47,7 +47,7 @@ class Answers:
         """`table[x][evidence]` is the place in `list` of what x reaches."""
         graph, found = self.graph, dict[frozenset[Node], int]()
         table = {
-            graph.wiring.number[x]: [
+            graph._wiring.number[x]: [
                 None if x in z else found.setdefault(reachable(graph, [x], given=[*z]), len(found))
                 for z in self.evidence
             ]
@@ -57,13 +57,13 @@ class Answers:
 
     def _reach(self, nodes: list[Node]) -> dict[str, Any]:
         return {
-            "nodes": [self.graph.wiring.number[node] for node in nodes],
+            "nodes": [self.graph._wiring.number[node] for node in nodes],
             "layers": self.layers.of(Scene(self.graph, regions=[Region(nodes, "reached")])),
         }
 
     def verdicts(self) -> dict[str, Any]:
         """`table["x,y"][evidence]` is the place in `list` of the verdict, for x before y."""
-        number, pairs = self.graph.wiring.number, list(combinations(self.asked, 2))
+        number, pairs = self.graph._wiring.number, list(combinations(self.asked, 2))
         table: dict[str, list[int | None]] = {}
         answers: list[dict[str, Any]] = []
         for x, y in track(pairs, "pairs of nodes", len(pairs)):

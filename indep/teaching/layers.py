@@ -8,11 +8,11 @@ from indep.core.graph import Graph, Node
 from indep.figures import panels
 from indep.figures.compose import Overrides, compose
 from indep.figures.geometry import unit
-from indep.figures.layout.stage import Stage
+from indep.figures.layout.layout import Layout
 from indep.figures.marks import Align, Mark, Picture, Shape, Stroke
 from indep.figures.scene import Band, Inset, Region, Scene
 from indep.figures.space import Space
-from indep.figures.stories import story_of
+from indep.figures.views import view_of
 
 SPREAD = 1.2  # every node keeps room for a note, where one figure has notes at only a few
 _HEIGHTS = {"reached": -2, "blocked": -1, "opening": -1, "active": -1}  # the graph is at 0
@@ -49,7 +49,7 @@ class Layers:
     def _number(self, layer: Layer) -> int:
         return self._numbers.setdefault(layer, len(self._numbers))
 
-    def _draw(self, layer: Layer, stage: Stage) -> list[Mark]:
+    def _draw(self, layer: Layer, stage: Layout) -> list[Mark]:
         scene = Scene(self.graph, edges=())
         if layer.style == "blocker":
             scene.blockers = [layer.subject]
@@ -61,8 +61,8 @@ class Layers:
 
     def picture(self, direction: str | None) -> tuple[Picture, list[int | None]]:
         """Everything at once, and for each mark its layer, or None if it always shows."""
-        graph, story = self.graph, story_of(self.graph)
-        stage = Stage(graph, right=direction == "right", spread=SPREAD, never_dots=graph.nodes)
+        graph, view = self.graph, view_of(self.graph)
+        stage = Layout(graph, right=direction == "right", spread=SPREAD, never_dots=graph.nodes)
         drawn = {layer: self._draw(layer, stage) for layer in self._numbers if not layer.words}
         marks: list[tuple[int | None, Mark]] = [
             (None, mark) for mark in compose(Scene(graph), stage, Overrides())
@@ -71,11 +71,11 @@ class Layers:
         marks.sort(key=lambda each: _HEIGHTS.get(each[1].look[0], 0))
         marks += self._placed_notes(stage, [mark for _, mark in marks], drawn)
         panel = panels.Panel([mark for _, mark in marks])
-        (picture,) = panels.pictures([panel], story.description)
+        (picture,) = panels.pictures([panel], view.description)
         return replace(picture, title="The graph"), [number for number, _ in marks]
 
     def _placed_notes(
-        self, stage: Stage, marks: list[Mark], drawn: dict[Layer, list[Mark]]
+        self, stage: Layout, marks: list[Mark], drawn: dict[Layer, list[Mark]]
     ) -> Iterator[tuple[int, Mark]]:
         """All the notes of a node share one place, so that none jumps when the answer changes."""
         owners = {node: outline.grown(3) for node, outline in stage.outlines.items()}

@@ -10,7 +10,6 @@ from typing import Any
 
 from indep.core import words
 from indep.core.claim import Claim, ClaimLike, as_claim
-from indep.core.files import FilePath, write_file
 from indep.core.graph import Graph, GraphLike, Node, Nodes, as_graph
 from indep.errors import IndepError, TooLargeError
 from indep.figures import lettering
@@ -18,6 +17,7 @@ from indep.figures.drawing import check_options
 from indep.figures.focus import refuse_if_unreadable
 from indep.figures.scene import label
 from indep.figures.writers.svg import to_svg
+from indep.io.files import FilePath, write_file
 from indep.teaching.answers import Answers, question_count
 from indep.teaching.layers import Layers
 from indep.teaching.typeset import framed, phrase_html, render
@@ -47,7 +47,7 @@ class Page:
 
     @cached_property
     def html(self) -> str:
-        layers, number = Layers(self.graph), self.graph.wiring.number
+        layers, number = Layers(self.graph), self.graph._wiring.number
         answers = Answers(layers, self.askable, self.observable)
         data: dict[str, Any] = {"reaches": answers.reaches(), "verdicts": answers.verdicts()}
         picture, data["layers"] = layers.picture(self.direction)
@@ -115,7 +115,7 @@ def explore(
     graph = as_graph(g)
     check_options(theme, direction)
     refuse_if_unreadable(graph, "page", MAX_NODES, MAX_EDGES)
-    askable = graph.member.nodes if ask is None else tuple(graph.member.ordered(ask))
+    askable = graph._member.nodes if ask is None else tuple(graph._member.ordered(ask))
     observable = graph.observed if observe is None else tuple(graph.ordered(observe))
     if len(askable) < 2:
         raise IndepError(f"a page needs at least two nodes to ask about, not {len(askable)}")

@@ -9,8 +9,8 @@ from indep.core import words
 from indep.core.claim import Claim
 from indep.core.graph import Graph, Node
 from indep.figures import lettering
-from indep.figures.scene import Scene, Story, note
-from indep.figures.stories import story_of
+from indep.figures.scene import Scene, View, note
+from indep.figures.views import view_of
 from indep.structure.blankets import explain_blanket
 from indep.structure.classes import v_structures
 from indep.structure.equivalence import equivalent
@@ -120,7 +120,7 @@ def moralization(graph: Graph, claim: Claim | None = None) -> Problem:
     added = [[marriage.u, marriage.v] for marriage in result.added]
     edges = ", ".join(" — ".join(map(words.name, pair)) for pair in added)
     question = "Draw the moral graph. Which edges are new?"
-    steps = story_of(result)
+    steps = view_of(result)
     if claim is not None:
         question = f"Draw the moral ancestral graph for {claim}. Which edges are new?"
     return Problem(
@@ -164,7 +164,7 @@ def equivalence(graph: Graph, other: Graph) -> Problem:
 
 def parameters(graph: Graph, states: Mapping[Node, int]) -> Problem:
     counts = parameter_count(graph, states, per_node=True)
-    total, dag = sum(counts.values()), graph.member
+    total, dag = sum(counts.values()), graph._member
     if graph.kind == "undirected":
         rule = "Each complete subset takes the product of (states − 1) over its nodes."
         lines = [f"{rule} Counted at the last node of each subset:"]
@@ -188,7 +188,7 @@ def parameters(graph: Graph, states: Mapping[Node, int]) -> Problem:
         total,
         f"{total:,}.",
         "\n".join(lines),
-        Story([scene]),
+        View([scene]),
     )
 
 

@@ -187,7 +187,7 @@ class Setter:
         graph = self._graph
 
         def cost(other: Graph) -> tuple[int, ...]:
-            return (_miss(len(set(other.edges) - set(graph.member.edges)), self.level.reversals),)
+            return (_miss(len(set(other.edges) - set(graph._member.edges)), self.level.reversals),)
 
         def make(holds: bool) -> Problem | None:
             others = (

@@ -10,7 +10,6 @@ from random import Random
 from typing import Any, NamedTuple
 
 from indep.core import words
-from indep.core.files import FilePath, write_file
 from indep.core.graph import Graph, GraphLike, as_graph
 from indep.core.progress import track
 from indep.core.results import Result
@@ -19,8 +18,9 @@ from indep.figures import Figure, draw, lettering
 from indep.figures.drawing import check_options
 from indep.figures.focus import refuse_if_unreadable
 from indep.figures.scene import Scene
-from indep.figures.stories import story_of
+from indep.figures.views import view_of
 from indep.figures.writers.tikz import CM
+from indep.io.files import FilePath, write_file
 from indep.teaching.levels import LEVELS
 from indep.teaching.problems import TOPICS, Problem, Topic
 from indep.teaching.setter import ROUND, Setter, topics_of
@@ -149,24 +149,24 @@ def _arrows(graph: Graph) -> str:
 
 def _figure(thing: object, theme: str) -> Figure:
     """The words are on the sheet already, so the figure has none above or below."""
-    return draw(replace(story_of(thing), spread=SPREAD), title="", caption="", theme=theme)
+    return draw(replace(view_of(thing), spread=SPREAD), title="", caption="", theme=theme)
 
 
 def _solved(problem: Problem, theme: str) -> list[Figure]:
     """One figure, or else one for each of its panels, if together they would be too small."""
-    story = story_of(problem.solved)
-    whole = _figure(story, theme)
-    if len(story.panels) == 1 or whole.picture.width <= WIDEST:
+    view = view_of(problem.solved)
+    whole = _figure(view, theme)
+    if len(view.panels) == 1 or whole.picture.width <= WIDEST:
         return [whole]
     return [
-        draw(replace(story, panels=[panel], title="", caption="", spread=SPREAD), theme=theme)
-        for panel in story.panels
+        draw(replace(view, panels=[panel], title="", caption="", spread=SPREAD), theme=theme)
+        for panel in view.panels
     ]
 
 
 def _bare(graph: Graph, stage: Graph, theme: str) -> Figure:
     """A graph with no node marked, laid out like `stage`."""
-    return _figure(replace(story_of(graph), panels=[Scene(graph)], stage=stage), theme)
+    return _figure(replace(view_of(graph), panels=[Scene(graph)], stage=stage), theme)
 
 
 def _entries(part: Part, solutions: bool, theme: str) -> Iterator[Entry]:

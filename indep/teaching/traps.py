@@ -50,7 +50,7 @@ class Candidate:
         return next((sentence for _, sentence in self._traps()), "")
 
     def _traps(self) -> Iterator[tuple[Trap, str]]:
-        graph, witness = self.verdict.graph.member, self.verdict.witness
+        graph, witness = self.verdict.graph._member, self.verdict.witness
         x, y, given = self.verdict.question.sets
         if witness is None:
             assert self.verdict.blocking is not None
@@ -86,7 +86,7 @@ def candidates(graph: Graph, level: Level, random: Random) -> list[Candidate]:
     def bearing_on(x: Node, y: Node) -> list[Node]:
         """The nodes worth observing: those on a short trail or just below one."""
         near = {node for trail in islice(trails(graph, [x], [y]), 3) for node in trail.nodes[1:-1]}
-        near |= graph.member.children(near)
+        near |= graph._member.children(near)
         return graph.ordered((near or set(graph.nodes)) - graph.latent - {x, y})
 
     claims: dict[Claim, None] = {}

@@ -22,7 +22,7 @@ def version(folder, **variables):
 
 @compiled
 def test_the_build_used_the_c_types():
-    assert not hasattr(indep.Graph("A -> B").wiring, "__dict__")
+    assert not hasattr(indep.Graph("A -> B")._wiring, "__dict__")
 
 
 @compiled

@@ -1,6 +1,6 @@
 import pytest
 
-from indep.checks.counterexamples import positive
+from indep.logic.counterexamples import positive
 
 
 @pytest.fixture

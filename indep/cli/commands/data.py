@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 import indep
 from indep.cli.command import CLAIMS, GRAPH, LIMIT, SEED, argument, command, node_option, switch
 from indep.cli.inputs import as_asked, load_claims, load_graph, nodes
-from indep.core import files
 from indep.core.graph import Graph, Node
 from indep.errors import IndepError, UnknownNameError
+from indep.io import files
 
 if TYPE_CHECKING:
     from indep.data import DataReport
@@ -91,7 +91,7 @@ def _load_data(
     args: Namespace, needed: Iterable[Node], remedy: str = ""
 ) -> tuple[Any, dict[str, Any]]:
     """The frame, and the options for its tests. The `remedy` is offered for a missing column."""
-    from indep.formats.datafile import MAX_BYTES, parse_data
+    from indep.io.tables.datafile import MAX_BYTES, parse_data
 
     if args.limit is not None and args.limit < 0:
         raise IndepError(f"the limit must be at least 0, not {args.limit}")

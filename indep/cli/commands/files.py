@@ -23,8 +23,8 @@ def convert(args: Namespace) -> object:
     The graph alone goes to .dagitty, .dag, .txt, .dot, .gv, .graphml, .csv and .tsv,
     and a model with its numbers to .bif and .uai. Add .gz to pack the file.
     """
-    from indep.formats.recognize import extension
-    from indep.formats.writing import MODEL_WRITERS
+    from indep.io.recognize import extension
+    from indep.io.writing import MODEL_WRITERS
 
     paths = args.graph, args.file
     if all(map(os.path.exists, paths)) and os.path.samefile(*paths):  # it may hold more than we do

@@ -66,7 +66,7 @@ def closure(args: Namespace) -> object:
 )
 def derive(args: Namespace) -> object:
     """Which of the graph's statements follow from these claims?"""
-    from indep.checks.implication import check_markov_claims
+    from indep.logic.implication import check_markov_claims
 
     graph = load_graph(args.graph)
     listed = load_claims(args) if args.claims or args.file or not args.start else []

@@ -17,11 +17,12 @@ from indep.cli.command import (
     switch,
 )
 from indep.cli.inputs import load_distribution, load_graph, nodes
-from indep.core import files, words
+from indep.core import words
 from indep.core.cells import guarded
 from indep.core.graph import Graph, Node
 from indep.core.progress import track
 from indep.errors import IndepError, TooLargeError
+from indep.io import files
 
 MAX_VALUES = 50_000_000  # in a sample that is written out
 
@@ -96,7 +97,7 @@ def _discrete(model: Any) -> Any:
 )
 def query(args: Namespace) -> object:
     """The exact distribution of X given the evidence."""
-    from indep.numeric import explain_query
+    from indep.models import explain_query
 
     model = _discrete(_model(args))
     x, given = _variables(model, args.x), _evidence(model, args.given)

@@ -44,7 +44,7 @@ def layered(
         Outline(Box.at(0, size.real, size.imag), outline.radius)
         for size, outline in zip(sizes, outlines.values(), strict=True)
     ]
-    index = graph.wiring.number
+    index = graph._wiring.number
     member = _directed(graph)
     order = {node: k for k, node in enumerate(member.topological_order())}
     edges = [
@@ -113,9 +113,9 @@ def _directed(graph: Graph) -> Graph:
     """The graph with arrows for its `--` edges: one DAG of its class, if it has any."""
     if all(mark != "--" for _, mark, _ in graph.edges):
         return graph
-    pattern = graph.pattern()
+    pattern = graph._pattern()
     if graph.partly_directed and pattern.extend():
-        return graph.from_pattern(pattern)
+        return graph._from_pattern(pattern)
     arrows = graph.with_edges(edge for edge in graph.edges if edge[1] == "->")
     order = {node: k for k, node in enumerate(arrows.topological_order())}
     return graph.with_edges(
@@ -129,7 +129,7 @@ def _add_plates(source: graphviz.Digraph, graph: Graph, nodes: Sequence[Node], d
         for plate in plates_of(graph, node)[depth : depth + 1]:
             groups.setdefault(plate, []).append(node)
     for members in groups.values():
-        ids = [str(graph.wiring.number[node]) for node in members]
+        ids = [str(graph._wiring.number[node]) for node in members]
         with source.subgraph(name=f"cluster_{depth}_{ids[0]}") as cluster:
             cluster.attr(margin="22")
             for each in ids:

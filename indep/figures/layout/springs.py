@@ -71,7 +71,7 @@ def _untangled(graph: Graph) -> Positions:
 def _neato(
     graph: Graph, seed: int, starts: Mapping[Node, Point], pinned: Mapping[Node, Point]
 ) -> Positions:
-    index = graph.wiring.number
+    index = graph._wiring.number
     source = graphviz.Graph(node_attr={"label": "", "shape": "point"})
     source.attr(splines="false", start=str(seed), notranslate="true", epsilon="0.00001")
     if len(index) > 200:

@@ -1,1 +1,0 @@
-"""What spans structure and numbers: claims and Markov properties against any source."""

@@ -1,0 +1,1 @@
+"""Claims put to the numbers of a distribution, and `confirm`."""

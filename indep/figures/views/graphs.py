@@ -1,0 +1,62 @@
+"""`build_view`, and the view of a bare graph."""
+
+from collections.abc import Iterable
+from functools import singledispatch
+from itertools import islice
+from typing import TypeVar
+
+from indep.core import arrows, words
+from indep.core.graph import KIND_NAMES, Graph, as_graph
+from indep.core.results import Listing, Result
+from indep.errors import IndepError
+from indep.figures import focus, lettering
+from indep.figures.layout.nodes import has_flag
+from indep.figures.scene import Scene, View
+
+T = TypeVar("T")
+
+MOST_PANELS = 6
+MOST_COUNTED = 1000
+# What a file says of its nodes shows in the bare graph. In a question, the question decides.
+_FLAGS = {"observed": "given", "adjusted": "given", "exposure": "asked", "outcome": "asked"}
+
+
+@singledispatch
+def build_view(thing: object) -> View:
+    if isinstance(thing, Result):
+        raise IndepError(f"there is no figure of this kind of result ({type(thing).__name__})")
+    graph = as_graph(thing)
+    focus.refuse_if_huge(len(graph.nodes), graph._wiring.edge_count)
+    edges = "; ".join(arrows.edge_statements(graph.edges[:40])) + "; …" * (len(graph.edges) > 40)
+    size = words.count(len(graph.nodes), "node")
+    description = lettering.plain(f"This is {KIND_NAMES[graph.kind]} of {size}. {edges}")
+    return View([bare(graph)], description=description)
+
+
+@build_view.register
+def _as_it_is(view: View) -> View:
+    return view
+
+
+def bare(graph: Graph, title: str = "", caption: str = "") -> Scene:
+    scene = Scene(graph, title, caption)
+    for flag, style in _FLAGS.items():
+        flagged = (node for node in graph.nodes if has_flag(graph, node, flag))
+        scene.mark((node for node in flagged if not has_flag(graph, node, "fixed")), style)
+    return scene
+
+
+def first_few(items: Iterable[T]) -> tuple[list[T], str]:
+    """The items that get a panel, and words for the rest."""
+    rest = items.generate() if isinstance(items, Listing) else iter(items)
+    most = min(MOST_PANELS, getattr(items, "limit", None) or MOST_PANELS)
+    shown = list(islice(rest, most))
+    more = sum(1 for _ in islice(rest, MOST_COUNTED + 1))
+    if more > MOST_COUNTED:
+        return shown, f"and over {MOST_COUNTED:,} more"
+    return shown, f"and {more:,} more" if more else ""
+
+
+def shared_if_small(graph: Graph) -> Graph | None:
+    """The stage for panels about different parts of a graph: if it is large, each has its own."""
+    return graph if focus.is_small(graph) else None

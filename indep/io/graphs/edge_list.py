@@ -1,0 +1,252 @@
+"""A table with an edge to a row. Its header says which columns are the two ends."""
+
+import csv
+import io
+import re
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any, NamedTuple
+from unicodedata import normalize
+
+from indep.core import words
+from indep.core.arrows import Declarations, is_set
+from indep.core.cells import guarded
+from indep.core.graph import Graph
+from indep.core.progress import track
+from indep.errors import IndepError
+from indep.io import extras
+from indep.io.conventions import describe
+from indep.io.faults import check_printable, fault, shown
+
+_WORDS = {"->": "directed", "--": "undirected", "<->": "bidirected"}
+
+_ENDS = [
+    ("from", "to"), ("source", "target"), ("cause", "effect"), ("parent", "child"), ("if", "then"),
+    ("tail", "head"), ("src", "dst"), ("source", "destination"), ("origin", "destination"),
+    ("start", "end"), ("name", "to"), ("node1", "node2"), ("variable1", "variable2"),
+]  # fmt: skip
+_MARKS = {
+    **{mark: mark for mark in ("->", "<-", "--", "<->")},
+    **{word: mark for mark, word in _WORDS.items()},
+    "-->": "->",
+    "<--": "<-",
+    "---": "--",
+    "-": "--",
+    "→": "->",
+    "←": "<-",
+    "↔": "<->",
+}
+_MARK_COLUMNS = ("mark", "type", "edgetype", "edge", "direction", "dependency", "interaction", "e")
+_WEIGHT_COLUMNS = ("weight", "value", "freq", "edge", "present", "adjacent", "connected")
+_DRAWING = ("label", "pos", extras.KEY)  # of each end, in columns such as `from_label`
+_IS_ARROW = re.compile(r"[-<o@]-+[->o@]|->|<-|<?=+>|[→←↔]").fullmatch
+_IS_ZERO = re.compile(r"(?i)0+(?:[.,]0*)?|false").fullmatch
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+    def cell(self, column: int | None) -> str:
+        return self.cells[column] if column is not None and column < len(self.cells) else ""
+
+
+def _keys(header: list[str]) -> list[str]:
+    """`From node` and `from_id` are `from`."""
+    return [re.sub(r"[\W_]|(?<=.)(?:node|id)$", "", cell.lower()) for cell in header]
+
+
+def columns(header: list[str]) -> tuple[int, int] | None:
+    """Where the two ends are, if this is the header of an edge list."""
+    keys = _keys(header)
+    if keys[:3] == ["v", "w", "e"] or keys[:4] == ["", "v", "w", "e"]:  # dagitty's edges()
+        return keys.index("v"), keys.index("w")
+    return next(((keys.index(u), keys.index(v)) for u, v in _ENDS if u in keys and v in keys), None)
+
+
+def parse(rows: list[Row]) -> Declarations:
+    header, *body = rows = _without_row_names(rows)
+    if ends := columns(header.cells):
+        keys = _keys(header.cells)
+        _check_shape(header, body)
+    else:
+        ends, keys, body = _without_header(rows), [], rows
+        _check_shape(Row(0, [""] * len(header.cells)), body)
+    marks = _mark_column(body, keys, ends)
+    if marks is None:
+        _check_arrows(body, keys, ends)
+    directed = keys.index("directed") if "directed" in keys else None
+    found, lone, declared = Declarations(), [], set()
+    for row in track(body, "rows", len(body)):
+        u, v, mark = row.cell(ends[0]), row.cell(ends[1]), row.cell(marks).lower()
+        if not u:
+            raise fault(row.line, "this edge starts at no node")
+        if not v and mark in ("node", "latent"):
+            found.nodes[u] = None
+            declared.add(u)
+            found.latent += [u] if mark == "latent" else []
+        elif not v or (v == "NA" and mark == "na"):  # ggdag gives a childless node such a row
+            lone.append((row.line, u))
+        elif marks is not None and mark not in _MARKS:
+            raise fault(row.line, f"{shown(mark)} is not one of the marks ->, <-, -- and <->")
+        else:
+            found.nodes[u] = found.nodes[v] = None
+            plain = "->" if directed is None or is_set(row.cell(directed)) else "--"
+            found.edges.append((u, _MARKS.get(mark, plain), v))
+    for line, node in lone:
+        if node not in found.nodes:
+            cause = "has no other end; for a node without edges, put node in a column `mark`"
+            raise fault(line, f"the edge from {shown(node)} {cause}")
+    for names, doubt in _doubtful(found):
+        if not declared.issuperset(names):
+            line = next(row.line for row in body if names[-1] in row.cells)
+            raise fault(line, f"{doubt}; if it is meant, declare it with node in a column `mark`")
+    _read_drawing(found, body, keys, ends)
+    return found
+
+
+def _without_row_names(rows: list[Row]) -> list[Row]:
+    """R's write.table counts the rows in a first column, and has no header cell for that."""
+    header, *body = rows
+    width = len(header.cells) + 1
+    if all(len(row.cells) == width and row.cells[0] == str(k) for k, row in enumerate(body, 1)):
+        return [header, *(Row(row.line, row.cells[1:]) for row in body)] if body[1:] else rows
+    return rows
+
+
+def _check_shape(header: Row, body: list[Row]) -> None:
+    for row in body:
+        if row.cells == header.cells:
+            raise fault(row.line, "the header comes again here; keep one table to a file")
+        if any(row.cells[len(header.cells) :]):
+            cause = f"this row has more cells than the {len(header.cells)} of the first"
+            raise fault(row.line, cause)
+
+
+def _check_arrows(body: list[Row], keys: list[str], ends: tuple[int, int]) -> None:
+    """With no marks to say otherwise each row is an arrow, so refuse rows that may mean less."""
+    weights = [k for k, key in enumerate(keys) if key in _WEIGHT_COLUMNS]
+    lines: dict[tuple[str, str], int] = {}
+    for row in body:
+        u, v = row.cell(ends[0]), row.cell(ends[1])
+        for k in weights:
+            if _IS_ZERO(row.cell(k)):
+                raise fault(
+                    row.line,
+                    f"with {keys[k]} {row.cell(k)}, this may be an edge or the lack of one; "
+                    "delete such rows, or add a column `mark` that says -> or --",
+                )
+        if u != v and (v, u) in lines and "directed" not in keys:
+            raise fault(
+                row.line,
+                f"{words.name(u)} -> {words.name(v)} makes a cycle with line {lines[v, u]}; "
+                "for an undirected edge, add a column `mark` that says -- or ->",
+            )
+        lines[u, v] = row.line
+
+
+def _doubtful(found: Declarations) -> Iterator[tuple[list[str], str]]:
+    """Names that are more likely slips than nodes. Each needs a row of its own to be believed."""
+    names = dict.fromkeys(map(str, found.nodes))
+    for alike in _lookalikes(names):
+        yield alike, f"{alike[0]!a} and {alike[1]!a} look like one node"
+    for name in names:
+        parts = name.replace(";", ",").split(",")
+        if parts[1:] and all(part.strip() in names for part in parts):
+            yield [name], f"{shown(name)} looks like several nodes, but a row is one edge"
+    if "NA" in names and all(u != "NA" for u, _, _ in found.edges):
+        yield ["NA"], "NA looks like a missing value"
+
+
+def _lookalikes(names: Collection[str]) -> list[list[str]]:
+    """Names that differ only as a retyped cell does. Short ones, such as x and X, are meant."""
+    groups: dict[str, list[str]] = {}
+    for name in names:
+        key = " ".join(normalize("NFKC", name).split()).rstrip(".")
+        if key.endswith(".0") and key[:-2].isdigit():  # a column of numbers that became floats
+            key = key[:-2]
+        groups.setdefault(key.casefold() if len(key) > 2 else key, []).append(name)
+    return [group for group in groups.values() if len(group) > 1]
+
+
+def _read_drawing(
+    found: Declarations, body: list[Row], keys: list[str], ends: tuple[int, int]
+) -> None:
+    said: dict[str, dict[str, str]] = {}
+    for end in ends if keys else ():
+        for key in (key for key in _DRAWING if keys[end] + key in keys):
+            column = keys.index(keys[end] + key)
+            for row in body:
+                if (text := row.cell(column)) and row.cell(end) in found.nodes:
+                    said.setdefault(row.cell(end), {})[key] = text
+    for node, data in said.items():
+        describe(found, node, data)
+        extras.restore(found, node, data)
+
+
+def _without_header(rows: list[Row]) -> tuple[int, int]:
+    """A first row with names that we don't know is an edge only if its nodes come up again."""
+    first, *rest = rows
+    ends = (0, 2) if _IS_ARROW(first.cell(1)) or first.cell(1) == "--" else (0, 1)
+    later = {row.cell(k) for row in rest for k in ends}
+    extra = [cell for k, cell in enumerate(first.cells) if k not in ends]
+    plain = all(cell in _MARKS or re.fullmatch(r"[-+.,\deE]*", cell) for cell in extra)
+    connected = ends[1] == 2 or not rest or any(first.cell(k) in later for k in ends)
+    if len(extra) > 1 or not (plain and connected):
+        cause = "can't tell which columns are an edge's ends; name them from and to in a header"
+        raise fault(first.line, cause)
+    return ends
+
+
+def _mark_column(rows: list[Row], keys: list[str], ends: tuple[int, int]) -> int | None:
+    """The column that holds arrows, or words for them under a name such as `type`."""
+    if "mark" in keys:
+        return keys.index("mark")
+    for row in rows:
+        for k, cell in enumerate(row.cells):
+            named = not keys or (k < len(keys) and keys[k] in _MARK_COLUMNS)
+            if k not in ends and (
+                _IS_ARROW(cell) or (named and cell != "-" and cell.lower() in _MARKS)
+            ):
+                return k
+    return None
+
+
+def compose(graph: Graph, *, delimiter: str = ",") -> str:
+    """The column `mark`, and those for the attributes of the ends, are there only if needed."""
+    joined = {node for u, _, v in graph.edges for node in (u, v)}
+    edges = [(str(u), mark, str(v)) for u, mark, v in graph.edges]
+    spelled = Declarations(dict.fromkeys(map(str, graph.nodes)), list(edges))
+    doubtful = {name for names, _ in _doubtful(spelled) for name in names}
+    rows = [
+        [str(node), "", "latent" if node in graph.latent else "node"]
+        for node in graph.nodes
+        if node in graph.latent or node not in joined or str(node) in doubtful
+    ]
+    rows += [[u, v, _WORDS[mark]] for u, mark, v in edges]
+    header = ["from", "to", "mark"]
+    drawn = {str(node): _drawing(said) for node, said in graph.attributes.items()}
+    for key in (key for key in _DRAWING if any(each[key] for each in drawn.values())):
+        header += [f"from_{key}", f"to_{key}"]
+        for row in rows:
+            row += [drawn[end][key] if end in drawn else "" for end in row[:2]]
+    width = 2 if all(row[2:] == ["directed"] for row in rows) else len(header)
+    cells = {text: _cell(text) for text in {cell for row in rows for cell in row}}
+    if "" in spelled.nodes:
+        raise IndepError("an empty name would not read back from CSV")
+    hashed = any(text.startswith("#") for text in cells)
+    quoting: Any = csv.QUOTE_ALL if hashed else csv.QUOTE_MINIMAL  # or a row would be a comment
+    file = io.StringIO()
+    writer = csv.writer(file, delimiter=delimiter, lineterminator="\n", quoting=quoting)
+    writer.writerows([header[:width], *(map(cells.get, row[:width]) for row in rows)])
+    return file.getvalue()
+
+
+def _drawing(said: Mapping[str, str]) -> dict[str, str]:
+    return {"label": "", "pos": "", **said, extras.KEY: extras.packed(said)}
+
+
+def _cell(text: str) -> str:
+    check_printable([text], "CSV")
+    if text != text.strip() or "\n#" in text:
+        raise IndepError(f"{text[:40]!r} would not read back from CSV")
+    return guarded(text)

@@ -1,0 +1,1 @@
+"""The formats of networks with numbers, a module each."""

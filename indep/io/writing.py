@@ -1,0 +1,117 @@
+"""From a graph or a model to a file. What the format can't hold is refused, not lost."""
+
+import os
+from collections import Counter
+from collections.abc import Hashable, Iterable
+from importlib import import_module
+from math import prod
+from typing import TYPE_CHECKING, Any
+
+from indep.core import words
+from indep.core.graph import Graph
+from indep.errors import IndepError, TooLargeError
+from indep.io import files
+from indep.io.faults import naming
+from indep.io.files import MAX_BYTES
+from indep.io.recognize import extension
+
+if TYPE_CHECKING:
+    from indep.models import Factor
+
+# For each extension, the module that writes it and the options of its `compose`.
+GRAPH_WRITERS: dict[str, tuple[str, dict[str, Any]]] = {
+    ".dagitty": ("graphs.dagitty", {}),
+    ".dag": ("graphs.dagitty", {}),
+    ".txt": ("graphs.dagitty", {"strict": False}),
+    ".dot": ("graphs.dot", {}),
+    ".gv": ("graphs.dot", {}),
+    ".graphml": ("graphs.graphml", {}),
+    ".csv": ("graphs.edge_list", {}),
+    ".tsv": ("graphs.edge_list", {"delimiter": "\t"}),
+}
+MODEL_WRITERS: dict[str, tuple[str, dict[str, Any]]] = {
+    ".bif": ("models.bif", {}),
+    ".uai": ("models.uai", {}),
+}
+
+
+def write(thing: Any, path: files.FilePath) -> None:
+    """Write a graph, a model or a figure, in the format of the path's extension.
+
+    A graph goes to `.dagitty`, `.dag`, `.txt`, `.dot`, `.gv`, `.graphml`, `.csv` or `.tsv`, and a
+    model to `.bif` or `.uai`; add `.gz` to pack it. Names are written as text, and reading the file
+    gives an equal graph or model. If the write fails, an older file stays whole.
+    """
+    if not isinstance(path, str | os.PathLike):
+        raise IndepError("write takes the graph or model first, and then the path of the file")
+    if hasattr(thing, "to_graphviz") and hasattr(thing, "save"):  # figures are a layer above
+        thing.save(path)
+        return
+    with naming(f"can't write {path}"):
+        text = compose(thing, extension(os.fspath(path)))
+        _check_size(len(text.encode(errors="replace")))
+    files.write_file(path, text)
+
+
+def compose(thing: Any, suffix: str) -> str:
+    """The text of the file that `write` makes for this extension.
+
+    >>> print(compose("A -> B; C", ".csv"))
+    from,to,mark
+    C,,node
+    A,B,directed
+    <BLANKLINE>
+    """
+    has_numbers = isinstance(getattr(thing, "graph", None), Graph) and hasattr(thing, "sample")
+    if suffix in GRAPH_WRITERS:
+        if has_numbers:
+            raise IndepError(f"a {suffix} file holds no numbers; write the model's .graph to it")
+        thing = Graph(thing)
+        _check_distinct(thing.nodes, "nodes")
+    elif suffix in MODEL_WRITERS:
+        _check_model(thing, suffix)
+    else:
+        raise IndepError(
+            f"the extension must be one of {' '.join(GRAPH_WRITERS)} for a graph, "
+            f"or {' '.join(MODEL_WRITERS)} for a model"
+        )
+    module, options = (GRAPH_WRITERS | MODEL_WRITERS)[suffix]
+    return import_module(f"{__package__}.{module}").compose(thing, **options)  # type: ignore[no-any-return]
+
+
+def _check_model(thing: Any, suffix: str) -> None:
+    from indep.models import BayesNet, MarkovNet
+
+    if not isinstance(thing, BayesNet | MarkovNet):
+        found = type(thing).__name__
+        raise IndepError(f"a {suffix} file holds the tables of a network, and a {found} is not one")
+    if suffix == ".bif" and isinstance(thing, MarkovNet):
+        raise IndepError("BIF holds only Bayesian networks; write a MarkovNet to .uai")
+    if latent := thing.graph.ordered(thing.graph.latent):
+        raise IndepError(f"a {suffix} file can't mark {words.names(latent, 8)} as latent")
+    _check_distinct(thing.graph.nodes, "nodes")
+    for node, states in thing.states.items():
+        _check_distinct(states, f"states of {words.name(node)}")
+    factors = thing.factors.values() if isinstance(thing, BayesNet) else thing.factors
+    _check_size(sum(_bytes(factor, labelled=suffix == ".bif") for factor in factors))
+
+
+def _bytes(factor: "Factor", labelled: bool) -> float:
+    """About how much text a table makes: its numbers and, in BIF, the labels of its rows."""
+    parents = list(factor.states.values())[:-1] if labelled else []
+    label = sum(2 + len("".join(map(str, states))) / len(states) for states in parents)
+    return 21 * factor.values.size + label * prod(map(len, parents))
+
+
+def _check_size(size: float) -> None:
+    if size > MAX_BYTES:
+        raise TooLargeError(
+            f"the file would hold about {size / 2**20:,.0f} MiB, and could not be read back; "
+            f"the limit is {MAX_BYTES // 2**20} MiB"
+        )
+
+
+def _check_distinct(names: Iterable[Hashable], noun: str) -> None:
+    for text, count in Counter(map(str, names)).items():
+        if count > 1:
+            raise IndepError(f"two {noun} would both be written as {words.quote(text)}")

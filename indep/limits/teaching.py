@@ -1,0 +1,3 @@
+"""Limits."""
+
+from indep.limits.guard import Limit as Limit

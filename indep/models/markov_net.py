@@ -1,0 +1,108 @@
+"""`MarkovNet`: a distribution that is proportional to a product of potentials."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from itertools import combinations
+from math import exp, inf
+
+from numpy.typing import ArrayLike
+
+from indep.core.graph import Graph, Node, Nodes
+from indep.errors import IndepError
+from indep.models.elimination import Table
+from indep.models.factor import Factor
+from indep.models.network import Network, checked_factors, in_logarithms, rescaled
+from indep.models.variables import Array, StatesLike, impossible, merged_states
+
+
+class MarkovNet(Network):
+    """P(x) = Π ψ(x) / Z. Its graph joins the variables that share a potential.
+
+    >>> agree = [[2, 1], [1, 2]]
+    >>> net = MarkovNet([Factor({"A": 2, "B": 2}, agree), Factor({"B": 2, "C": 2}, agree)])
+    >>> print(net.graph)
+    A -- B; B -- C
+    >>> round(net.partition_function(), 9)
+    18.0
+    """
+
+    factors: tuple[Factor, ...]
+
+    def __init__(
+        self,
+        factors: Iterable[Factor],
+        *,
+        latent: Nodes = (),
+        attributes: Mapping[Node, Mapping[str, str]] | None = None,
+    ):
+        self.factors = checked_factors(factors)
+        self.states = merged_states(factor.states for factor in self.factors)
+        edges = [(u, "--", v) for each in self.factors for u, v in combinations(each.states, 2)]
+        self.graph = Graph(edges, nodes=self.states, latent=latent, attributes=attributes)
+
+    @classmethod
+    def from_energies(cls, terms: Iterable[tuple[StatesLike, ArrayLike]]) -> "MarkovNet":
+        """P(x) = exp(−Σ E(x)) / Z, from the states and the energies of each term."""
+        listed = list(terms)
+        if not all(isinstance(term, tuple | list) and len(term) == 2 for term in listed):
+            raise IndepError("each term is its states and its energies, as in ({'A': 2}, [0, 1.5])")
+        return cls(Factor.from_energies(*term) for term in listed)
+
+    @cached_property
+    def tables(self) -> list[Table]:
+        numbers = self.graph._wiring.numbers
+        return [(tuple(numbers(list(factor.states))), factor.values) for factor in self.factors]
+
+    def _listed(self) -> list[Factor]:
+        return list(self.factors)
+
+    def _split(self, variables: list[Node]) -> tuple[list[Table], list[Table]]:
+        return self.tables, []
+
+    def _posterior(self, asked: list[Node], fixed: dict[Node, int]) -> Array:
+        # Tables that the evidence cuts off can't change the answer, only make it impossible.
+        near = {*asked, *self.graph._kernel.reachable(asked, list(fixed))}
+        requisite: list[Table] = []
+        doubtful: list[Table] = []
+        for factor, table in zip(self.factors, self.tables, strict=True):
+            if not near.isdisjoint(factor.states):
+                requisite.append(table)
+            elif not factor.values.all():
+                doubtful.append(table)
+        work = self._planned(requisite, asked, fixed)
+        possible = in_logarithms(*self._planned(doubtful, [], fixed)) > -inf
+        return rescaled(in_logarithms(*work)) * possible
+
+    def log_partition_function(self) -> float:
+        if self._log_z == -inf:
+            raise impossible(None)
+        return self._log_z
+
+    @cached_property
+    def _log_z(self) -> float:
+        return float(self.log_weights([], {}))
+
+    def partition_function(self) -> float:
+        """Z, the sum over all assignments of the product of the potentials."""
+        log_z = self.log_partition_function()
+        if abs(log_z) > 708:
+            raise IndepError(
+                f"Z is exp({log_z:.6g}), beyond the range of a float; use log_partition_function()"
+            )
+        return exp(log_z)
+
+    def __eq__(self, other: object) -> bool:
+        """The same potentials, each as many times, in any order."""
+        if not isinstance(other, MarkovNet):
+            return NotImplemented
+        unmatched = defaultdict(list)
+        for factor in other.factors:
+            unmatched[hash(factor)].append(factor)
+        for factor in self.factors:
+            if factor not in unmatched[hash(factor)]:
+                return False
+            unmatched[hash(factor)].remove(factor)
+        return self.graph == other.graph and not any(unmatched.values())
+
+    __hash__ = Network.__hash__

@@ -1,0 +1,50 @@
+import gzip
+import os
+
+import pytest
+
+import indep
+from indep.io import files
+
+
+def test_a_failed_write_leaves_the_old_file_whole(tmp_path, monkeypatch):
+    path = tmp_path / "kept.txt"
+    path.write_text("old")
+
+    def fail(*_):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(os, "replace", fail)
+    with pytest.raises(indep.IndepError, match="No space left"):
+        files.write_file(path, "new")
+    assert path.read_text() == "old"
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_a_write_keeps_links_and_permissions(tmp_path):
+    target, link = tmp_path / "target", tmp_path / "link"
+    target.touch(0o600)
+    link.symlink_to(target)
+    files.write_file(link, "new")
+    assert link.is_symlink()
+    assert (target.read_text(), target.stat().st_mode & 0o777) == ("new", 0o600)
+
+
+def test_a_gzip_is_held_to_the_limit_as_it_unpacks(tmp_path):
+    path = tmp_path / "zeros.gz"
+    path.write_bytes(gzip.compress(bytes(2**21)))
+    with pytest.raises(indep.TooLargeError, match="limit of 1 MiB"):
+        files.read_bytes(path, limit=2**20)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("latin.txt", b"a\nh\xf6he", "line 2: this is not UTF-8"),
+        ("cut.gz", gzip.compress(b"abc" * 99, mtime=0)[:-9], "ended before"),
+    ],
+)
+def test_unreadable_files_name_the_cause(name, content, message, tmp_path):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(indep.IndepError, match=message):
+        files.read_text(tmp_path / name)
