@@ -1,3 +1,9 @@
+from .adjustment.front_door import front_door as front_door
+from .adjustment.instruments import instruments as instruments
+from .adjustment.sets import adjustment_set as adjustment_set
+from .adjustment.sets import adjustment_sets as adjustment_sets
+from .adjustment.sets import adjusts as adjusts
+from .adjustment.verdict import explain_adjustment as explain_adjustment
 from .core.claim import Claim as Claim
 from .core.graph import Graph as Graph
 from .core.results import Report as Report
@@ -31,6 +37,8 @@ from .models import Gaussian as Gaussian
 from .models import MarkovNet as MarkovNet
 from .models import explain_query as explain_query
 from .models import random_model as random_model
+from .structure.ancestral import mag as mag
+from .structure.ancestral import pag as pag
 from .structure.bayes_ball import bayes_ball as bayes_ball
 from .structure.blankets import explain_blanket as explain_blanket
 from .structure.blankets import markov_blanket as markov_blanket
@@ -40,12 +48,14 @@ from .structure.classes import equivalent_dags as equivalent_dags
 from .structure.classes import to_dag as to_dag
 from .structure.classes import v_structures as v_structures
 from .structure.cliques import maximal_cliques as maximal_cliques
+from .structure.comparison import compare as compare
 from .structure.equivalence import equivalent as equivalent
 from .structure.equivalence import perfect_undirected as perfect_undirected
 from .structure.factorization import factorization as factorization
 from .structure.factorization import parameter_count as parameter_count
 from .structure.moral import explain_moralization as explain_moralization
 from .structure.moral import moral_ancestral_graph as moral_ancestral_graph
+from .structure.orient import orient as orient
 from .structure.projection import latent_projection as latent_projection
 from .structure.separation import reachable as reachable
 from .structure.separation import separated as separated
@@ -53,6 +63,7 @@ from .structure.separators import explain_separator as explain_separator
 from .structure.separators import separator as separator
 from .structure.separators import separators as separators
 from .structure.statements import independences as independences
+from .structure.templates.unroll import unroll as unroll
 from .structure.trails import Trail as Trail
 from .structure.trails import active_trails as active_trails
 from .structure.trails import trails as trails
