@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from indep.core import words
+from indep.core.distribution import Distribution
 from indep.core.graph import Node, Nodes
 from indep.errors import IndepError
 from indep.models.tally import tally_frame, tally_rows
@@ -35,7 +36,7 @@ SHOWN_ROWS = 64
 MAX_ENERGY = 700  # beyond it, exp(−E) leaves the range of a float
 
 
-class Factor:
+class Factor(Distribution):
     """A number for each assignment of some variables. Normalized, it is a joint distribution.
 
     `states` maps each variable to its states, or to how many it has, in the axis order of

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from indep.core import words
 from indep.core.arguments import resolve
+from indep.core.distribution import Model
 from indep.core.graph import Graph, GraphLike, Node
 from indep.errors import IndepError, TooLargeError
 from indep.kernel import TAIL, Wiring
@@ -24,7 +25,7 @@ ROUNDING = 1e-11  # a partial correlation this small is what inverting a matrix 
 PerVariable = float | ArrayLike | Mapping[Any, float]
 
 
-class Gaussian:
+class Gaussian(Model):
     """A normal distribution. Its graph joins the variables whose precision entry is not zero.
 
     Built `from_weights`, its graph is the DAG of the weights. `mean` is one number, a list, or a
@@ -37,7 +38,6 @@ class Gaussian:
     [[1.0, 1.0, 1.0], [1.0, 2.0, 2.0], [1.0, 2.0, 3.0]]
     """
 
-    graph: Graph
     mean: Array
 
     def __init__(self, variables: Iterable[Node], covariance: ArrayLike, mean: PerVariable = 0.0):
@@ -80,10 +80,6 @@ class Gaussian:
         `weights` maps `(parent, child)` to a number. `graph` adds nodes, and sets their order.
         """
         return LinearGaussian(weights, noise, intercept, Graph(graph))
-
-    @property
-    def variables(self) -> tuple[Node, ...]:
-        return self.graph.nodes
 
     @cached_property
     def loadings(self) -> Array:

@@ -1,6 +1,6 @@
 """What Bayesian and Markov networks share: a joint distribution that is a product of tables."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from math import exp, inf
@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 
 from indep.core import words
-from indep.core.graph import Graph, Node, Nodes
+from indep.core.distribution import Model
+from indep.core.graph import Node, Nodes
 from indep.errors import IndepError, UnknownNameError
 from indep.models.elimination import (
     Scope,
@@ -41,10 +42,9 @@ if TYPE_CHECKING:
 SHOWN_TABLES = 12
 
 
-class Network(ABC):
+class Network(Model):
     """A discrete model. Inside, a variable is its number in the graph, and a state its index."""
 
-    graph: Graph
     states: States
 
     @property
@@ -63,10 +63,6 @@ class Network(ABC):
     @abstractmethod
     def log_partition_function(self) -> float:
         """log Z, where Z is the sum over all assignments of the product of the tables."""
-
-    @property
-    def variables(self) -> tuple[Node, ...]:
-        return self.graph.nodes
 
     @cached_property
     def _sizes(self) -> list[int]:
