@@ -1,14 +1,23 @@
 """What a command is, and the arguments that commands share."""
 
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
+from indep.core.blocks import Block, Sentence
 from indep.core.results import Result
 
 Group = Literal[
-    "questions", "structure", "numbers", "data", "logic", "files and figures", "teaching"
+    "questions",
+    "adjustment",
+    "structure",
+    "learned graphs",
+    "numbers",
+    "data",
+    "logic",
+    "files and figures",
+    "teaching",
 ]
 GROUPS: tuple[Group, ...] = get_args(Group)
 
@@ -25,6 +34,9 @@ class Command:
     example: str
     figure: bool
 
+    def takes(self, positional: str) -> bool:
+        return any(flags == (positional,) for flags, _ in self.arguments)
+
 
 COMMANDS: dict[str, Command] = {}
 
@@ -35,7 +47,8 @@ def command(
     """Register a function as the command of its name. Its docstring is the help.
 
     It returns something with `__str__` and `to_dict`, whose `holds`, if any, sets the exit status.
-    Every command takes `--json`; with `figure`, also `-o` to draw the result.
+    Every command takes `--json`; with `figure`, also `-o` to draw the result; with an argument
+    `graph`, also `--kind` and `--matrix`. The files that it writes are written all or none.
     """
 
     def register(run: Run) -> Run:
@@ -48,15 +61,22 @@ def command(
 
 @dataclass(frozen=True, repr=False)
 class Output(Result):
-    """A command's answer where the library gives a plain value. `subject` is what -o draws."""
+    """A command's answer where the library gives a plain value. `subject` is what -o draws.
 
-    text: str
+    The `content` is blocks, or a text that is printed as it is, such as LaTeX or CSV.
+    """
+
+    content: Iterable[Block] | str
     facts: dict[str, Any]
     subject: object = None
     holds: bool | None = True
 
-    def __str__(self) -> str:
-        return self.text
+    def __post_init__(self) -> None:
+        if not isinstance(self.content, str):
+            object.__setattr__(self, "content", tuple(self.content))
+
+    def blocks(self) -> Iterable[Block]:
+        return [Sentence(self.content)] if isinstance(self.content, str) else self.content
 
     def to_dict(self) -> dict[str, Any]:
         return self.facts
@@ -78,6 +98,7 @@ def node_option(flag: str, help: str) -> Argument:
 GRAPH = argument(
     "graph", metavar="GRAPH", help="a file, an example's name, arrow text, or - for stdin"
 )
+OTHER = argument("other", metavar="OTHER", help="a second graph, given like the first")
 X = argument("x", metavar="X", help="a node, or several with commas between")
 Y = argument("y", metavar="Y", help="the other node or nodes")
 GIVEN = node_option("--given", "the observed nodes")
@@ -103,6 +124,12 @@ TOLERANCE = argument(
     "--tolerance",
     type=float,
     help="the largest dependence that counts as none (default: 1e-9)",
+)
+AS_MODEL = argument(
+    "--as-model",
+    dest="numbers",
+    action="store_true",
+    help="ask the numbers of the model, not just its graph",
 )
 LATEX = switch("--latex", "print LaTeX")
 TABLE = (

@@ -16,6 +16,7 @@ from indep.cli.command import COMMANDS, GROUPS, Command, Output
 from indep.core import words
 from indep.core.results import Listing, json_pieces
 from indep.errors import IndepError, UnknownNameError
+from indep.io import files
 
 STATUS = {True: 0, False: 1, None: 3}
 BAD_INPUT, FAULT, INTERRUPTED = 2, 70, 130
@@ -87,9 +88,10 @@ def run(argv: Sequence[str]) -> int:
         raise IndepError("only one argument can come from standard input")
     command = COMMANDS[argv[0]]
     args = parser_for(command).parse_intermixed_args(argv[1:])
-    result: Any = command.run(args)
-    if command.figure and args.output is not None:
-        figure.save(result, args)
+    with files.transaction():
+        result: Any = command.run(args)
+        if command.figure and args.output is not None:
+            figure.save(result, args)
     holds = getattr(result, "holds", True)
     if args.json:
         terminal.show_pieces(chain(json_pieces(result), "\n"))
