@@ -13,7 +13,7 @@ cdef class Wiring:
     cdef readonly tuple names
     cdef readonly dict number
     cdef readonly int size, edge_count
-    cdef readonly bint directed
+    cdef readonly bint directed, undirected
     cdef list idle
     cdef int[::1] first, far
 
@@ -39,6 +39,8 @@ cdef class Wiring:
     cpdef list moves(self, x, given)
     @cython.locals(k=int)
     cpdef dict lineage(self, nodes, int mark)
+    @cython.locals(k=int)
+    cpdef list anterior(self, nodes)
     cpdef Routes routes(self, x, y, given, closed=*)
     cpdef frozenset blanket(self, x, hidden)
     @cython.locals(node=int, k=int, ends=list)
@@ -71,7 +73,7 @@ cdef class Search:
     @cython.locals(node=int)
     cdef flag_all(self, list nodes, int flags)
     @cython.locals(node=int, done=int, slot=int, k=int)
-    cdef spread(self, list nodes, int mark, int flags)
+    cdef spread(self, list nodes, int mark, int flags, bint anterior=*)
     cdef rewind(self)
     @cython.locals(k=int)
     cdef inline void _lift(self, Ball ball) noexcept

@@ -2,7 +2,8 @@
 
 Each end of an edge has a mark, a tail or an arrowhead. A *port* is a node with a mark,
 numbered `2 * node + mark`, so an edge is a pair of ports. A ball arrives at a node by one port
-and leaves by another if `passes` lets it; that rule serves DAGs, undirected graphs and ADMGs.
+and leaves by another if `passes` lets it; that rule serves DAGs, undirected graphs, ADMGs
+and MAGs, and is d-separation where there are cycles.
 The questions differ only in which nodes they flag as observed, open or walled off.
 
 This file is plain Python. The build compiles it with the C types in `search.pxd`.
@@ -50,7 +51,7 @@ class Wiring:
         self.number = number
         self.size = len(names)
         self.edge_count = len(ends) // 2
-        self.directed = False
+        self.directed = self.undirected = False  # whether there is an arrowhead; a -- edge
         self.idle: list[Search] = []
         self.first = zeros(2 * self.size + 1)
         self.far = zeros(len(ends))
@@ -69,6 +70,7 @@ class Wiring:
             stop[slot] = first[slot]
         for k in range(len(ends)):
             port, other = ends[k], ends[k ^ 1]
+            self.undirected |= (port | other) & 1 == TAIL
             first[port ^ 1] -= 1
             unsorted[first[port ^ 1]] = other ^ 1
         for port in range(2 * self.size - 1, -1, -1):
@@ -203,6 +205,14 @@ class Wiring:
         self._release(search)
         return found
 
+    def anterior(self, nodes: Any) -> list[Hashable]:
+        """`nodes`, and those with a path to them along `->` and `--`: in a DAG, the ancestors."""
+        search = self._borrow()
+        search.spread(self.numbers(nodes), HEAD, OPEN, self.undirected)
+        found = [self.names[search.listed[k]] for k in range(search.listed_count)]
+        self._release(search)
+        return found
+
     def routes(self, x: Any, y: Any, given: Any, closed: Any = None) -> "Routes":
         """The simple routes from x to y that no junction blocks.
 
@@ -259,7 +269,7 @@ class Wiring:
     def separator(self, x: Any, y: Any, required: Any, barred: Any) -> list[Hashable] | None:
         """The minimal separator nearest to x that holds `required` and avoids `barred`.
 
-        Among the ancestors of x, y and `required`, a ball from x is stopped by the first nodes
+        Among the nodes anterior to x, y and `required`, a ball from x is stopped by the first
         that may be observed; of those, the ones that a ball from y reaches are needed.
         """
         sources, targets, kept = self.numbers(x), self.numbers(y), self.numbers(required)
@@ -267,7 +277,7 @@ class Wiring:
         search.clear()
         if self.directed:
             search.flipped = WALL
-            search.spread(sources + targets + kept, HEAD, OPEN | WALL)
+            search.spread(sources + targets + kept, HEAD, OPEN | WALL, self.undirected)
         free = sources + targets + self.numbers(barred)
         search.flipped |= OBSERVED
         search.flag_all(free, OBSERVED)
@@ -349,8 +359,11 @@ class Search:
         for node in nodes:
             self.flag(node, flags)
 
-    def spread(self, nodes: list[int], mark: int, flags: int) -> None:
-        """Flag `nodes` and their ancestors (`HEAD`) or descendants (`TAIL`), before all else."""
+    def spread(self, nodes: list[int], mark: int, flags: int, anterior: bool = False) -> None:
+        """Flag `nodes` and their ancestors (`HEAD`) or descendants (`TAIL`), before all else.
+
+        With `anterior`, the way up may also follow `--` edges.
+        """
         for node in nodes:
             self.flag(node, flags)
             self.toward[node] = node
@@ -359,7 +372,7 @@ class Search:
             node = self.listed[done]
             done += 1
             slot = (2 * node + mark) ^ 1
-            for k in range(self.first[slot], self.first[slot + 1]):
+            for k in range(self.first[slot], self.first[slot + 1 + anterior]):
                 port = self.far[k]
                 if port & 1 != mark and not self.flags[port >> 1] & LISTED:
                     self.flag(port >> 1, flags)

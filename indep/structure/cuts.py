@@ -1,4 +1,4 @@
-"""A smallest separator, as a minimum cut of the moral ancestral graph."""
+"""A smallest separator, as a minimum cut of the moral graph of the anterior nodes."""
 
 from indep.core.graph import Node
 from indep.kernel import HEAD, TAIL
@@ -17,11 +17,7 @@ def smallest_cut(question: Question, barred: frozenset[Node]) -> list[Node]:
 
     wiring = question.graph._kernel
     x, y, include = map(wiring.numbers, question.sets)
-    inside = set(
-        wiring.numbers(list(wiring.lineage([*question.x, *question.y, *question.given], HEAD)))
-        if wiring.directed
-        else range(wiring.size)
-    )
+    inside = set(wiring.numbers(wiring.anterior([*question.x, *question.y, *question.given])))
     uncuttable = {*x, *y, *wiring.numbers(barred)}
     source, sink, endless = 3 * wiring.size, 3 * wiring.size + 1, wiring.size + 1
     arcs = [(source, 3 * node + ENTRANCE, endless) for node in x]
@@ -42,4 +38,4 @@ def smallest_cut(question: Question, barred: frozenset[Node]) -> list[Node]:
     cut = {
         node for node in inside if 3 * node + ENTRANCE in reached and 3 * node + EXIT not in reached
     }
-    return [question.graph.nodes[node] for node in sorted(cut.union(include))]
+    return [wiring.names[node] for node in sorted(cut.union(include))]
