@@ -5,7 +5,7 @@ import re
 import sys
 from argparse import Namespace
 from collections.abc import Iterable
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import indep
 from indep.core.arguments import resolve
@@ -15,6 +15,9 @@ from indep.core.graph import Graph, Node
 from indep.core.results import Listing, Report, Verdict
 from indep.errors import IndepError, ParseError, UnknownNameError
 from indep.io import files
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 L = TypeVar("L", bound=Listing[Any])
 
@@ -65,19 +68,34 @@ def load_model(word: str) -> Any:
         raise _missing(word, error) from None
 
 
+def load_data(word: str, **options: Any) -> "DataFrame":
+    """The table in a file or on standard input. The `options` are those of `parse_data`."""
+    from indep.io.tables.datafile import MAX_BYTES, parse_data
+
+    return parse_data(*_content(word, MAX_BYTES), **options)
+
+
+def _content(word: str, limit: int = files.MAX_BYTES) -> tuple[bytes, str]:
+    """What a file holds, or for `-` standard input, and its name."""
+    if word != "-":
+        return files.read_bytes(word, limit), word
+    source = "standard input"
+    return files.read_stream(sys.stdin.buffer, source, limit) if sys.stdin else b"", source
+
+
 def load_distribution(word: str, args: Namespace) -> Any:
     """A model or, with the arguments `TABLE`, the joint table in a data file."""
     if not (args.rows or args.weights):
         return load_model(word)
     from indep.data.names import find_column
 
-    frame = indep.read_data(word)
+    frame = load_data(word)
     weights = find_column(args.weights, list(frame)) if args.weights else None
     return indep.Factor.from_frame(frame, weights)
 
 
 def _missing(word: str, error: UnknownNameError) -> IndepError:
-    hint = "it is a folder" if os.path.isdir(word) else str(error).rpartition("; ")[2]
+    hint = "it is a folder" if os.path.isdir(word) else error.hint
     like_path = os.sep in word or "." in word
     return IndepError(f"no such file or example: {word!r}" + ("" if like_path else f"; {hint}"))
 

@@ -16,7 +16,7 @@ from indep.io.graphs import adjacency, edge_list
 from indep.io.graphs.edge_list import Row
 
 
-def parse(text: str, matrix: str | None = None) -> Declarations:
+def parse(text: str, matrix: str | None = None, kind: str | None = None) -> Declarations:
     rows = _table(text)
     if adjacency.looks_like(rows, surely=bool(edge_list.columns(rows[0].cells))):
         return adjacency.parse(rows)
