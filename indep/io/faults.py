@@ -23,6 +23,8 @@ def naming(source: object) -> Iterator[None]:
     try:
         yield
     except IndepError as error:
+        if not source:
+            raise
         joint = ", " if str(error).startswith("line ") else ": "
         raise type(error)(f"{source}{joint}{error}") from None
 

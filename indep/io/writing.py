@@ -3,7 +3,6 @@
 import os
 from collections import Counter
 from collections.abc import Hashable, Iterable
-from importlib import import_module
 from math import prod
 from typing import TYPE_CHECKING, Any
 
@@ -13,26 +12,11 @@ from indep.errors import IndepError, TooLargeError
 from indep.io import files
 from indep.io.faults import naming
 from indep.io.files import MAX_BYTES
-from indep.io.recognize import extension
+from indep.io.formats import SPREADSHEET, WRITTEN, extension
+from indep.io.graphs import edge_list
 
 if TYPE_CHECKING:
     from indep.models import Factor
-
-# For each extension, the module that writes it and the options of its `compose`.
-GRAPH_WRITERS: dict[str, tuple[str, dict[str, Any]]] = {
-    ".dagitty": ("graphs.dagitty", {}),
-    ".dag": ("graphs.dagitty", {}),
-    ".txt": ("graphs.dagitty", {"strict": False}),
-    ".dot": ("graphs.dot", {}),
-    ".gv": ("graphs.dot", {}),
-    ".graphml": ("graphs.graphml", {}),
-    ".csv": ("graphs.edge_list", {}),
-    ".tsv": ("graphs.edge_list", {"delimiter": "\t"}),
-}
-MODEL_WRITERS: dict[str, tuple[str, dict[str, Any]]] = {
-    ".bif": ("models.bif", {}),
-    ".uai": ("models.uai", {}),
-}
 
 
 def write(thing: Any, path: files.FilePath) -> None:
@@ -63,20 +47,21 @@ def compose(thing: Any, suffix: str) -> str:
     <BLANKLINE>
     """
     has_numbers = isinstance(getattr(thing, "graph", None), Graph) and hasattr(thing, "sample")
-    if suffix in GRAPH_WRITERS:
-        if has_numbers:
-            raise IndepError(f"a {suffix} file holds no numbers; write the model's .graph to it")
+    if not (format := WRITTEN.get(suffix)):
+        for_graphs = " ".join(key for key, each in WRITTEN.items() if not each.numbers)
+        for_models = " ".join(key for key, each in WRITTEN.items() if each.numbers)
+        raise IndepError(
+            f"the extension must be one of {for_graphs} for a graph, or {for_models} for a model"
+        )
+    if format.numbers:
+        _check_model(thing, suffix)
+    elif has_numbers:
+        raise IndepError(f"a {suffix} file holds no numbers; write the model's .graph to it")
+    else:
         thing = Graph(thing)
         _check_distinct(thing.nodes, "nodes")
-    elif suffix in MODEL_WRITERS:
-        _check_model(thing, suffix)
-    else:
-        raise IndepError(
-            f"the extension must be one of {' '.join(GRAPH_WRITERS)} for a graph, "
-            f"or {' '.join(MODEL_WRITERS)} for a model"
-        )
-    module, options = (GRAPH_WRITERS | MODEL_WRITERS)[suffix]
-    return import_module(f"{__package__}.{module}").compose(thing, **options)  # type: ignore[no-any-return]
+    module = edge_list if format is SPREADSHEET else format.load()
+    return str(module.compose(thing, **format.written[suffix]))
 
 
 def _check_model(thing: Any, suffix: str) -> None:

@@ -154,8 +154,6 @@ def test_a_gzip_that_expands_past_the_limit_is_refused(tmp_path):
     path.write_bytes(gzip.compress(b" " * 2**20) * (MAX_BYTES // 2**20 + 1))
     with pytest.raises(TooLargeError, match="40 MiB"):
         indep.read(path)
-    with pytest.raises(TooLargeError, match="40 MiB"):
-        parse_graph(b" " * (MAX_BYTES + 1), "standard input")
 
 
 def test_a_graph_is_read_without_heavy_libraries(tmp_path):

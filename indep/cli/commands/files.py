@@ -1,13 +1,11 @@
 """Commands that turn one kind of file into another."""
 
-import os
 from argparse import Namespace
 
 import indep
 from indep.cli.command import GRAPH, Output, argument, command
 from indep.cli.inputs import load_graph, load_model
 from indep.core import words
-from indep.errors import IndepError
 
 
 @command(
@@ -23,13 +21,10 @@ def convert(args: Namespace) -> object:
     The graph alone goes to .dagitty, .dag, .txt, .dot, .gv, .graphml, .csv and .tsv,
     and a model with its numbers to .bif and .uai. Add .gz to pack the file.
     """
-    from indep.io.recognize import extension
-    from indep.io.writing import MODEL_WRITERS
+    from indep.io.formats import WRITTEN, extension
 
-    paths = args.graph, args.file
-    if all(map(os.path.exists, paths)) and os.path.samefile(*paths):  # it may hold more than we do
-        raise IndepError(f"{args.file} is the file to read; give the new one another name")
-    what = "model" if extension(args.file) in MODEL_WRITERS else "graph"
+    format = WRITTEN.get(extension(args.file))
+    what = "model" if format and format.numbers else "graph"
     thing = (load_model if what == "model" else load_graph)(args.graph)
     indep.write(thing, args.file)
     graph = getattr(thing, "graph", thing)

@@ -4,6 +4,7 @@ import re
 
 from indep.core import words
 from indep.core.arrows import FLAGS
+from indep.core.arrows import parse as parse
 from indep.core.graph import Graph
 from indep.errors import IndepError
 from indep.io.conventions import position
