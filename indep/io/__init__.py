@@ -1,7 +1,6 @@
-"""Graphs and models from files, and to them.
+"""Graphs, models and tables from files and from other libraries, and back.
 
-`recognize` names the format of a file, and the module of that name reads it: its `parse` gives
-the `Declarations` of a graph or, where the format has numbers, a `Network`. Its `compose`, if it
-has one, writes the format. A module is imported only when its format comes up, and numpy only
-when numbers are asked for.
+`formats` is the table of formats. `sources` picks the reader for a text or an object, and
+`reading` and `writing` are the public calls. A format's module is imported only when the format
+comes up, and numpy only when numbers are asked for.
 """

@@ -35,7 +35,7 @@ class Format(NamedTuple):
 _COMMENTS = r"(?>(?:\s+|(?:#|//|%).*|/\*[\s\S]*?\*/)*)"
 _STRING = r'"(?>(?:[^"\\]|\\.)*)"'
 # dagitty has a `graph` and a `digraph` too. These signs tell whose it is.
-_OF_DOT = r"\bsubgraph\b|\b(?:node|edge)\s*+\[|/\*|\b(?:dir|style|shape|arrow\w+|rank\w*)\s*+="
+_OF_DOT = r"\bsubgraph\b|\b(?:node|edge)\s*+\[|/\*|\b(?:dir|style|shape|arrow\w+|rank\w*)\s*+=|=<"
 _OF_DAGITTY = r"<-|@-|-@|[\[,]\s*+(?:latent|exposure|outcome|adjusted|selected)\s*+[],]"
 
 

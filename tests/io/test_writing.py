@@ -13,8 +13,9 @@ from hypothesis import strategies as st
 
 import indep
 from indep import BayesNet, Factor, Graph, IndepError, MarkovNet
+from indep.io.formats import WRITTEN
 from indep.io.reading import parse_graph, parse_model
-from indep.io.writing import GRAPH_WRITERS, compose
+from indep.io.writing import compose
 from tests.io.samples import BIF, MODEL
 from tests.strategies import AWKWARD, graphs
 
@@ -107,7 +108,7 @@ def test_uai_has_no_comments_where_the_names_are_its_numbers():
     assert compose(model, ".uai") == "MARKOV\n2\n2 2\n1\n2 0 1\n\n4\n1.0 2.0 3.0 4.0\n"
 
 
-@pytest.mark.parametrize("suffix", GRAPH_WRITERS)
+@pytest.mark.parametrize("suffix", [key for key, each in WRITTEN.items() if not each.numbers])
 def test_an_empty_graph(suffix):
     assert parse_graph(compose(Graph(), suffix), f"file{suffix}") == Graph()
 
