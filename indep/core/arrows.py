@@ -3,52 +3,86 @@
 import re
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 
+from indep import limits
+from indep.core import indices
+from indep.core.edges import Edge
 from indep.core.progress import track
-from indep.core.words import BARE, COMMENT, QUOTED, name, plain_lines, quote, unquote
-from indep.errors import ParseError, TooLargeError
+from indep.core.words import BARE, COMMENT, QUOTED, composed, name, plain_lines, quote, unquote
+from indep.errors import IndepError, ParseError
 
-MAX_NESTING = 100
-MAX_EDGES = 10_000_000
-FLAGS = ("exposure", "outcome", "adjusted", "selected")
+MAX_NESTING = limits.NESTING.most
+MAX_EDGES = limits.DECLARED_EDGES.most
+FLAGS = ("exposure", "outcome", "adjusted", "selected")  # those that dagitty has too
+ROLES = ("latent", "fixed", "deterministic", "selected")
+DECLARED_KINDS = ("mag", "pag", "cyclic", "linear-cyclic")  # what the marks alone don't tell
 
 _LIKE_A_MARK = r"[-<>@\u2010-\u2015\u2212\u2190-\u21ff\u27f5-\u27ff]+|\\(?:to\b|[a-zA-Z]*arrow)"
-_TOKEN = re.compile(
-    rf"(?:[^\S\n]|[\ufeff\u200b\u200e]|{COMMENT}|//[^\n]*)*+"
-    r"(?:(?P<mark><->|<-(?!@)|->|--(?![@>-])|[→←↔])"
-    r"|(?P<name>-?" + BARE + r")"
-    rf"|(?P<quoted>{QUOTED}(?:\s*+\+\s*+{QUOTED})*+)"
-    r"|(?P<sign>[\n;,{}\[\]=])"
-    r"|(?P<end>\Z)"
-    rf"|(?P<other>{_LIKE_A_MARK}|[\s\S]))"
-)
-_MARKS = {"→": "->", "←": "<-", "↔": "<->"}
-_KINDS = "dag|pdag|cpdag|admg|graph|digraph|ug|mag|pag"
+_KINDS = "dag|pdag|cpdag|admg|graph|digraph|ug|" + "|".join(DECLARED_KINDS)
 # Lines of prose above the wrapper, such as a title or the address of dagitty's page, are skipped.
 _WRAPPER = re.compile(
-    r"(?:(?>[^\S\n]*+(?:#|//)[^\n]*+|(?:(?!->|<-|--)[^\n{}\[→←↔])*+)\n)*?[^\S\n]*+\ufeff?"
+    r"(?:(?>[^\S\n]*+(?:#|//)[^\n]*+|(?:(?!->|<-|--| o-o )[^\n{}\[→←↔])*)\n)*?[^\S\n]*+\ufeff?"
     rf"(?:strict\s+)?(?P<kind>{_KINDS})(?:[ \t]+(?:\w+|{QUOTED}))?\s*+\{{",
     re.IGNORECASE,
 )
+_SPELLINGS = str.maketrans({"→": "->", "←": "<-", "↔": "<->", "@": "o"})
 _DOT_DEFAULTS = {"node", "edge", "graph"}
 _LATENT = ("latent", "unobserved", "hidden")
+_OF_NODES = (*ROLES, *FLAGS, "observed", "ellipsis", "plate")
 _SYNONYMS = {
+    **{flag: flag for flag in (*_OF_NODES[:-1], "decorative")},
     **dict.fromkeys((*_LATENT, "u", "l"), "latent"),
-    **{flag: flag for flag in (*FLAGS, "observed")},
     **{flag[0]: flag for flag in FLAGS},
     "source": "exposure",
     "target": "outcome",
 }
+_MEANT = {
+    **{word: flag for word, flag in _SYNONYMS.items() if len(word) > 1},
+    "unmeasured": "latent",
+    "constant": "fixed",
+    "det": "deterministic",
+    "selection": "selected",
+}
+
+
+@cache
+def _tokens(spaced: bool) -> re.Pattern[str]:
+    """A circle is the letter o, so it is one only between two nodes: `o -> b` has a node o.
+
+    Where statements need no `;`, as in `dag { a o->b }`, the mark must be `spaced` too.
+    """
+    gap = r"[^\S\n]"
+    node_next = rf"(?={gap}{'+' if spaced else '*'}[\w\"'{{“‘\u200e])"
+    return re.compile(
+        rf"(?<=[^\s;,{{<>→←↔@=\[-]){gap}++(?P<circle>o->|o→|o--|o-o\b){node_next}|"
+        rf"(?>(?:{gap}++|[\ufeff\u200b\u200e]|{COMMENT}|//[^\n]*)*)"
+        rf"(?:(?P<mark>(?:<-|←|--)o(?={gap}+[\w\"'{{“‘\u200e])|@-[>@-]|[<-]-@"
+        r"|<->|<-|->|--(?![>-])|[→←↔])"
+        rf"|(?P<name>-?{BARE}(?:{indices.INDEX})?)"
+        rf"|(?P<quoted>{QUOTED}(?>(?:\s*+\+\s*+{QUOTED})*)(?P<index>{indices.INDEX})?)"
+        r"|(?P<sign>[\n;,{}\[\]=])"
+        r"|(?P<end>\Z)"
+        rf"|(?P<other>{_LIKE_A_MARK}|[\s\S]))"
+    )
 
 
 @dataclass
 class Declarations:
-    """What a source says of a graph, before any of it is checked."""
+    """What a source says of a graph, before any of it is checked.
+
+    The keys of `edge_attributes` are edges as they stand in `edges`. `rows` and `options` are
+    wishes for its figure.
+    """
 
     nodes: dict[Hashable, None] = field(default_factory=dict)
-    edges: list[tuple[Hashable, str, Hashable]] = field(default_factory=list)
+    edges: list[Edge] = field(default_factory=list)
     latent: list[Hashable] = field(default_factory=list)
     attributes: dict[Hashable, dict[str, str]] = field(default_factory=dict)
+    kind: str = ""
+    edge_attributes: dict[Edge, dict[str, str]] = field(default_factory=dict)
+    rows: list[list[Hashable]] = field(default_factory=list)
+    options: dict[str, str] = field(default_factory=dict)
 
 
 def is_set(flag: object) -> bool:
@@ -67,11 +101,16 @@ class _Parser:
     def __init__(self, text: str):
         self.text = text
         self.wrapper = _WRAPPER.match(text)
-        tokens = _TOKEN.finditer(text, self.wrapper.end() if self.wrapper else 0)
+        kind = self.wrapper["kind"].lower() if self.wrapper else ""
+        pattern = _tokens(spaced=kind not in ("", "pag"))
+        tokens = pattern.finditer(text, self.wrapper.end() if self.wrapper else 0)
         self.tokens = track(tokens, "tokens")
-        self.found = Declarations()
+        self.found = Declarations(kind=kind if kind in DECLARED_KINDS else "")
         self.kind = self.value = self.previous = ""
         self.offset = 0
+        self.has_indices = False
+        self.spelling: dict[str, str] = {}  # the first of each name with accents
+        self.in_a_row = False  # whether the open braces hold rank=same
         # Text that would be misread if the graph had this node, with its offset and the cause.
         self.doubts: dict[str, tuple[int, str]] = {}
         self.advance()
@@ -84,7 +123,12 @@ class _Parser:
         self.value, self.offset = match[kind], match.start(kind)
         self.kind = self.value if kind == "sign" else kind
         if kind == "quoted":
-            self.value = "".join(map(unquote, re.findall(QUOTED, self.value)))  # "a" + "b"
+            parts = re.findall(QUOTED, self.value)  # "a" + "b"
+            self.value = "".join(map(unquote, parts))
+            if match["index"]:
+                self.value = indices.canonical(self.value + match["index"])
+        elif kind == "circle":
+            self.kind = "mark"
         elif kind == "other":
             raise self.error(self.stray())
         return passed
@@ -93,7 +137,9 @@ class _Parser:
         if self.value in "\"'“‘":
             return "this quote is never closed"
         if re.match(_LIKE_A_MARK, self.value):
-            return f"{self.value!r} is not an edge mark; the marks are ->, <-, -- and <->"
+            return (
+                f"{self.value!r} is not an edge mark; the marks are ->, <-, --, <->, o->, o-o, o--"
+            )
         return f"unexpected {self.value!r}; put a name that holds it in double quotes"
 
     def error(self, cause: str) -> ParseError:
@@ -108,9 +154,6 @@ class _Parser:
             self.advance()
 
     def parse(self) -> Declarations:
-        if self.wrapper and (kind := self.wrapper["kind"].lower()) in ("mag", "pag"):
-            cause = f"a {kind.upper()} is not supported: its marks mean something else"
-            raise ParseError.at(self.text, self.wrapper.start("kind"), cause)
         self.block(depth=1 if self.wrapper else 0)
         self.skip("\n", ";")
         if self.kind != "end":
@@ -122,8 +165,9 @@ class _Parser:
 
     def block(self, depth: int) -> dict[str, None]:
         """Statements up to the closing brace, or at depth 0 to the end. Gives their nodes."""
-        if depth > MAX_NESTING:
-            raise self.error(f"braces are nested more than {MAX_NESTING} deep")
+        if depth > limits.NESTING.most:
+            raise self.error(str(limits.NESTING.error()))
+        outer, self.in_a_row = self.in_a_row, False
         members: dict[str, None] = {}
         in_group = depth > bool(self.wrapper)
         separators = ("\n", ";", ",") if in_group else ("\n", ";")
@@ -138,6 +182,9 @@ class _Parser:
             if depth == 0 and self.kind == self.previous == "name":
                 raise self.error("put ; between statements, or quotes around a name with spaces")
             self.statement(members, depth)
+        if self.in_a_row:
+            self.found.rows.append(list(members))
+        self.in_a_row = outer
         if depth:
             self.advance()
         return members
@@ -148,31 +195,49 @@ class _Parser:
         if self.kind == "=" and len(left) == 1:  # an option of the drawing, such as bb="0,0,1,1"
             self.doubts[left[0]] = self.offset, "= sets an option; for an edge write -> or <-"
             self.advance()
-            self.word("a value")
+            self.option(left[0], self.word("a value"), start)
             return
         if bare and self.kind == "{" and not depth and re.fullmatch(_KINDS, left[0].lower()):
             cause = f"{left[0]} {{ }} must hold the whole graph; put # before the lines of a title"
             raise ParseError.at(self.text, start, cause)
         if bare and self.wrapper and self.kind == "[" and left[0] in _DOT_DEFAULTS:
-            self.edge_attributes()
+            for key, value in self.edge_attributes().items():
+                if left[0] == "graph":
+                    self.option(key, value, start)
             return
         if bare and self.wrapper and left[0] == "subgraph" and self.kind in ("name", "quoted", "{"):
             raise ParseError.at(self.text, start, "subgraph is a word of DOT; read a .dot file")
         self.declare(left, members)
         if self.kind == "[":
             self.describe(left)
-        elif bare and self.kind != "mark" and "-" in left[0] and depth <= bool(self.wrapper):
+        elif (
+            bare and self.kind != "mark" and _like_an_edge(left[0]) and depth <= bool(self.wrapper)
+        ):
             cause = f"for an edge write -- or ->; for a node called {left[0]}, put it in quotes"
             raise ParseError.at(self.text, start, cause)
         while self.at_mark():
-            mark = self.advance()
+            place, mark = self.offset, self.advance().translate(_SPELLINGS)
             self.skip("\n")
             right = self.group(depth)
             self.declare(right, members)
-            self.join(left, _MARKS.get(mark, mark), right)
+            edges = self.join(left, mark, right, place)
             left = right
-            if self.kind == "[":
-                self.edge_attributes()
+            if self.kind == "[" and (said := self.edge_attributes()):
+                for edge in edges:
+                    self.found.edge_attributes.setdefault(edge, {}).update(said)
+
+    def option(self, key: str, value: str, offset: int) -> None:
+        key = key.lower()
+        if key in (*_OF_NODES, *_LATENT):
+            raise ParseError.at(self.text, offset, f"{key} goes after a node, as in A [{key}]")
+        if key == "kind":
+            raise ParseError.at(
+                self.text, offset, f"put the graph in {value} {{ }} to give its kind"
+            )
+        if (key, value.lower()) == ("rank", "same"):
+            self.in_a_row = True
+        elif key != "bb":  # the frame of dagitty's canvas
+            self.found.options[key] = value
 
     def at_mark(self) -> bool:
         """Whether an edge mark comes next, on this line or a later one."""
@@ -191,21 +256,31 @@ class _Parser:
             cause = f"{slip}; for a node called {self.value} put it in quotes"
             self.doubts[stem or self.value] = self.offset, cause
         if self.kind != "{":
-            return [self.word("a node")]
+            return [self.node()]
         self.advance()
         return list(self.block(depth + 1))
+
+    def node(self) -> str:
+        bare, node = self.kind == "name", self.word("a node")
+        if node[-1:] == "]":
+            self.has_indices = True
+            node = indices.canonical(node) if bare else node
+        return node if node.isascii() else self.spelling.setdefault(composed(node), node)
 
     def declare(self, nodes: list[str], members: dict[str, None]) -> None:
         for node in nodes:
             members[node] = self.found.nodes[node] = None
 
-    def join(self, left: list[str], mark: str, right: list[str]) -> None:
-        edges = self.found.edges
-        if len(edges) + len(left) * len(right) > MAX_EDGES:
-            raise TooLargeError(f"the text declares more than {MAX_EDGES:,} edges")
-        for u in left:
-            for v in right:
-                edges.append((u, mark, v))
+    def join(self, left: list[str], mark: str, right: list[str], offset: int) -> list[Edge]:
+        limits.DECLARED_EDGES.check(len(self.found.edges) + len(left) * len(right))
+        edges: list[Edge] = [(u, mark, v) for u in left for v in right]
+        try:
+            for edge in edges if self.has_indices else ():
+                indices.check_edge(*edge)
+        except IndepError as error:
+            raise ParseError.at(self.text, offset, str(error)) from None
+        self.found.edges += edges
+        return edges
 
     def attributes(self) -> dict[str, str]:
         touching = not self.text[self.offset - 1].isspace()
@@ -216,11 +291,20 @@ class _Parser:
             if self.kind == "]":
                 self.advance()
                 return found
-            start, key = self.offset, self.word("an attribute or ]").lower()
+            start, bare = self.offset, self.kind == "name"
+            key, value = self.word("an attribute or ]").lower(), None
             if self.kind == "=":
                 self.advance()
-                found["latent" if key in _LATENT else key] = self.word("a value")
-            elif key not in _SYNONYMS and (cause := _slip(key, touching)):
+                value = self.word("a value")
+            if bare and (cause := misspelling(key, value)):
+                raise ParseError.at(self.text, start, cause)
+            if value is not None:
+                found["latent" if key in _LATENT else key] = value
+            elif touching and key not in _SYNONYMS:
+                cause = (
+                    f"unknown attribute {key!r}; an index is a number or a time, as in X[1] and "
+                    'X[t-1], a plate is X [plate="N"], and any other name goes in double quotes'
+                )
                 raise ParseError.at(self.text, start, cause)
             else:
                 found[_SYNONYMS.get(key, key)] = ""
@@ -234,38 +318,75 @@ class _Parser:
         for node in nodes if attributes else ():
             self.found.attributes.setdefault(node, {}).update(attributes)
 
-    def edge_attributes(self) -> None:
-        """Pass over attributes such as `pos`, but not one whose loss would change the graph."""
-        start = self.offset
-        for key, value in self.attributes().items():
-            if key in ("latent", "observed"):
+    def edge_attributes(self) -> dict[str, str]:
+        """Texts such as `label`, but none that was meant to change the graph."""
+        start, found = self.offset, self.attributes()
+        for key, value in found.items():
+            if key in _OF_NODES:
                 cause = f"[{key}] here would describe the edge; give the node its own statement"
                 raise ParseError.at(self.text, start, cause)
             if key == "dir" or (key == "arrowhead" and value in ("none", "odot")):
                 raise ParseError.at(self.text, start, f"write <-, <-> or -- in place of {key}")
             if key == "style" and "invis" in value:
                 raise ParseError.at(self.text, start, "invis is a word of DOT; read a .dot file")
+        return found
 
 
-def _slip(flag: str, touching: bool) -> str:
-    """What an unknown flag was meant to be, if ignoring it would change the graph."""
+def _like_an_edge(node: str) -> bool:
+    return "-" in str(indices.split(node).variable)
+
+
+def misspelling(key: str, value: str | None) -> str:
+    """What an unknown attribute was meant to be, if ignoring it would change the graph."""
+    if key == "plate" and value is None:
+        return 'a plate needs its label, as in plate="N"'
+    if key in _SYNONYMS or key in ("plate", "pos", "label"):
+        return ""
     from difflib import get_close_matches
 
-    if get_close_matches(flag[:40], (*_LATENT, "unmeasured"), cutoff=0.7):
-        return f"unknown attribute {flag!r}; a node that can't be observed is [latent]"
-    if touching:
-        return f'unknown attribute {flag!r}; put a name such as "X[1]" in double quotes'
+    if key[:1] == "p" and (sorted(key) == sorted("plate") or key in ("plates", "plat", "plte")):
+        return f'unknown attribute {key!r}; did you mean plate="N"?'
+    if value is None or value.lower() in ("true", "yes", "1"):
+        cutoff = 0.7 if value is None else 0.8  # DOT has fixedsize=true
+        for near in get_close_matches(key[:40], _MEANT, 1, cutoff):
+            return f"unknown attribute {key!r}; did you mean [{_MEANT[near]}]?"
     return ""
+
+
+def _described(text: str, attributes: Mapping[str, str]) -> str:
+    parts = []
+    for key, value in attributes.items():
+        if not value and _SYNONYMS.get(key) == key:
+            parts.append(key)
+        else:
+            parts.append(f"{quote(key) if misspelling(key, value) else name(key)}={quote(value)}")
+    return f"{text} [{', '.join(parts)}]" if parts else text
 
 
 def node_statement(node: Hashable, latent: bool, attributes: Mapping[str, str]) -> str:
     """A node's declaration, as in `U [latent, pos="0,1"]`."""
-    text = quote(str(node)) if "-" in str(node) else name(node)
-    parts = ["latent"] if latent else []
-    for key, value in attributes.items():
-        parts.append(f"{name(key)}={quote(value)}" if value or _SYNONYMS.get(key) != key else key)
-    return f"{text} [{', '.join(parts)}]" if parts else text
+    text = str(node)
+    text = quote(text) if _like_an_edge(text) or text in _DOT_DEFAULTS else name(node)
+    return _described(text, {"latent": "", **attributes} if latent else attributes)
 
 
-def edge_statements(edges: Iterable[tuple[Hashable, str, Hashable]]) -> list[str]:
+def edge_statements(edges: Iterable[Edge]) -> list[str]:
     return [f"{name(u)} {mark} {name(v)}" for u, mark, v in edges]
+
+
+def statements(found: Declarations) -> list[str]:
+    """The statements that declare all of `found` but its kind."""
+    joined = {node for u, _, v in found.edges for node in (u, v)}
+    latent = set(found.latent)
+    options = [f"{name(key)}={quote(value)}" for key, value in found.options.items()]
+    nodes = [
+        node_statement(node, node in latent, found.attributes.get(node, {}))
+        for node in found.nodes
+        if node not in joined or node in latent or node in found.attributes
+    ]
+    edges = edge_statements(found.edges)
+    if found.edge_attributes:
+        said = (found.edge_attributes.get(edge, {}) for edge in found.edges)
+        edges = list(map(_described, edges, said))
+    rows = [f"{{rank=same; {'; '.join(map(name, row))}}}" for row in found.rows]
+    return options + nodes + edges + rows

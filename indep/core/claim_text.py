@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple, NoReturn
 
-from indep.core import words
-from indep.errors import ParseError, TooLargeError
-
-MAX_CHARACTERS = 8_000_000
+from indep import limits
+from indep.core import indices, words
+from indep.errors import ParseError
 
 
 class Statement(NamedTuple):
@@ -41,15 +40,15 @@ def name_list(text: str) -> list[str]:
 
 
 _TOKEN = re.compile(
-    rf"(?:[^\S\n]|[$\ufeff\u200b\u200e]|\\[,;:! \[\]\\]|{words.COMMENT})*+"
+    rf"(?>(?:[^\S\n]++|[$\ufeff\u200b\u200e]|\\[,;:! \[\]\\]|{words.COMMENT})*)"
     r"(?:(?P<perp>_\|{1,2}_|[⊥⟂]{1,2}|⫫|\\indep\b"
     r"|\\(?:perp|bot)(?:(?:\\!|\s)*\\(?:perp|bot))?(?![a-zA-Z]))"
     r"|(?P<negation>\\not(?![a-zA-Z])|\u0338)"
     r"|(?P<bar>[|∣]|\\(?:mid|vert)(?![a-zA-Z]))"
     r"|(?P<nothing>∅|\\(?:emptyset|varnothing)(?![a-zA-Z]))"
     r"|(?P<mark><?->|<-|--|[→←↔])"
-    r"|(?P<name>-?" + words.BARE + r")"
-    r"|(?P<quoted>" + words.QUOTED + r")"
+    rf"|(?P<name>-?{words.BARE})(?P<index>{indices.INDEX})?"
+    rf"|(?P<quoted>{words.QUOTED})(?P<quoted_index>{indices.INDEX})?"
     r"|\\?(?P<sign>[{}(),])"
     r"|(?P<stop>[\n;]|\Z)"
     r"|(?P<other>\\[a-zA-Z]+|[\s\S]))"
@@ -58,13 +57,16 @@ _TOKEN = re.compile(
 
 class _Parser:
     def __init__(self, text: str):
-        if len(text) > MAX_CHARACTERS:
-            raise TooLargeError(f"claims take at most {MAX_CHARACTERS:,} characters at a time")
+        limits.CLAIM_CHARACTERS.check(len(text))
         self.text = text = words.plain_lines(text)
         self.tokens = []
         for match in _TOKEN.finditer(text):
             kind = match.lastgroup or ""
+            index = match[kind] if kind.endswith("index") else ""
+            if index:
+                kind = "name" if kind == "index" else "quoted"
             value = words.unquote(match[kind]) if kind == "quoted" else match[kind]
+            value = indices.canonical(value + index) if index else value
             self.tokens.append((value if kind == "sign" else kind, value, match.start(kind)))
         self.at = 0
 

@@ -1,45 +1,58 @@
 """`Graph`: immutable, and checked once, when it is built."""
 
-import os
 from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import replace
 from functools import cached_property
 from itertools import chain
-from math import isnan
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, Literal, NoReturn, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, NoReturn, TypeAlias, cast
 
-from indep.core import arrows, words
+from indep.core import arrows, feedback, indices, words
+from indep.core.arguments import several
+from indep.core.arrows import DECLARED_KINDS, ROLES, Declarations
+from indep.core.drawing import take_drawing
+from indep.core.edges import CIRCLES, ENDS, REVERSED, forward, identity, numbered
+from indep.core.edges import MARKS as MARKS
 from indep.core.orientation import Pattern
-from indep.errors import IndepError
+from indep.errors import IndepError, UnknownNameError
 from indep.kernel import HEAD, TAIL, Wiring
 
 if TYPE_CHECKING:
     import networkx as nx
 
+    from indep.core.drawing import Drawing
+
 Node: TypeAlias = Hashable
 Nodes: TypeAlias = Node | Iterable[Node]
 Edge: TypeAlias = tuple[Node, str, Node]
-Kind: TypeAlias = Literal["dag", "undirected", "admg", "cpdag", "pdag"]
+Kind: TypeAlias = Literal[
+    "dag", "undirected", "admg", "cpdag", "pdag", "mag", "pag", "cyclic", "linear-cyclic"
+]
 GraphLike: TypeAlias = Any  # a Graph, anything that Graph accepts, or a model
 
-_ENDS = {"->": (TAIL, HEAD), "<-": (HEAD, TAIL), "--": (TAIL, TAIL), "<->": (HEAD, HEAD)}
-_MISSING = ("NoneType", "NAType")  # the second is that of pandas.NA
-MARKS = {ends: mark for mark, ends in _ENDS.items()}
 KIND_NAMES = {
     "dag": "a DAG",
     "undirected": "an undirected graph",
     "admg": "a graph with <-> edges",
     "cpdag": "a CPDAG",
     "pdag": "a partly directed graph",
+    "mag": "a MAG",
+    "pag": "a PAG",
+    "cyclic": "a cyclic graph",
+    "linear-cyclic": "a linear cyclic graph",
 }
+_SPECIAL_CASES = {("admg", "dag"), *(("pdag", kind) for kind in ("dag", "cpdag", "undirected"))}
 
 
 class Graph:
-    """A graph whose edges are `->`, `--` or `<->`. Its `kind` follows from the marks.
+    """A graph whose edges are `->`, `--` and `<->` or, in a PAG, `o->`, `o-o` and `o--`.
 
-    `source` is arrow text, a networkx or pydot graph, a model, or edges as `(u, v)` for an arrow
-    or `(u, mark, v)`. `nodes` adds nodes, and comes first in the order of declaration.
-    `attributes` maps nodes to texts such as `pos` and `label`, which don't count for equality.
+    `source` is text, another library's graph, a model, or edges as `(u, v)` for an arrow or
+    `(u, mark, v)`. `nodes` adds nodes, and comes first in the order of declaration. A `latent` node
+    is never observed, a `fixed` one is a constant, a `deterministic` one is a function of its
+    parents, and a `selected` one is always conditioned on. `kind` follows from the marks, unless it
+    is declared as `mag`, `pag`, `cyclic` or `linear-cyclic`. `attributes` maps nodes to texts such
+    as `plate`, `pos` and `label`; of those, only roles and plates count for equality.
 
     >>> g = Graph("D -> G <- I -> S; G -> L")
     >>> g.kind, g.nodes
@@ -50,9 +63,18 @@ class Graph:
 
     nodes: tuple[Node, ...]
     latent: frozenset[Node]
+    fixed: frozenset[Node]
+    deterministic: frozenset[Node]
+    selected: frozenset[Node]
+    temporal: bool
+    drawing: "Drawing"
+    _declared: str
     _wiring: Wiring
+    _plain: Wiring | None  # the wiring, if a search of it needs to know nothing more
     _marks: frozenset[str]
+    _plates: dict[Node, tuple[str, ...]]
     _attributes: dict[Node, dict[str, str]]
+    _edge_attributes: dict[Hashable, dict[str, str]]  # by the edge's identity
 
     def __init__(
         self,
@@ -60,39 +82,137 @@ class Graph:
         *,
         nodes: Nodes = (),
         latent: Nodes = (),
+        fixed: Nodes = (),
+        deterministic: Nodes = (),
+        selected: Nodes = (),
+        kind: str | None = None,
         attributes: Mapping[Node, Mapping[str, str]] | None = None,
     ):
         found = _declarations(source)
-        if isinstance(nodes, str | bytes) or not isinstance(nodes, Iterable):
-            nodes = [] if nodes is None else [nodes]
-        number, ends, marks = _number(chain(words.in_order(nodes), found.nodes), found.edges)
+        if attributes:
+            found = replace(found, attributes=_merged(found.attributes, attributes))
+        found, drawing = take_drawing(found)
+        number, ends, marks = numbered(chain(several(nodes), found.nodes), found.edges)
         names = tuple(number)
         vars(self).update(
-            nodes=names, _wiring=Wiring(names, number, ends), _ends=ends, _marks=marks
+            nodes=names,
+            drawing=drawing,
+            temporal=indices.has_time(names),
+            _wiring=Wiring(names, number, ends),
+            _ends=ends,
+            _marks=marks,
+            _edge_attributes={identity(e): dict(v) for e, v in found.edge_attributes.items()},
         )
-        described = {node: dict(texts) for node, texts in found.attributes.items()}
-        for node, texts in (attributes or {}).items():
-            described.setdefault(self.ordered([node])[0], {}).update(texts)
-        hidden = frozenset(
-            self.ordered(found.latent) + self.ordered(() if latent is None else latent)
+        if not marks.isdisjoint(CIRCLES):  # which the ports don't keep
+            distinct: dict[Hashable, Edge] = {}
+            for edge in found.edges:
+                distinct.setdefault(identity(edge), forward(*edge))
+            vars(self)["edges"] = tuple(distinct.values())
+        self._describe(
+            found, dict(zip(ROLES, (latent, fixed, deterministic, selected), strict=True))
         )
-        vars(self).update(latent=hidden, _attributes=described)
-        self._validate()
+        self._validate(found.kind if kind is None else kind)
+
+    def _describe(self, found: Declarations, named: dict[str, Nodes]) -> None:
+        """Gather the roles, which come as arguments or as flags, and the plates."""
+        self.ordered(list(found.attributes))
+        described = {node: dict(said) for node, said in found.attributes.items() if said}
+        roles = {role: self.ordered(() if of is None else of) for role, of in named.items()}
+        roles["latent"] += self.ordered(found.latent)
+        plates = {}
+        for node, said in described.items():
+            for role in roles.keys() & said.keys():
+                if arrows.is_set(said[role]):
+                    roles[role].append(node)
+                if role == "latent" or not arrows.is_set(said[role]):
+                    del said[role]
+            if "plate" in said and (around := indices.plates(str(said["plate"]))):
+                plates[node] = around
+        for role in ROLES[1:]:  # as flags too, so that whatever keeps attributes keeps them
+            for node in roles[role]:
+                described.setdefault(node, {})[role] = ""
+        vars(self).update(
+            {role: frozenset(nodes) for role, nodes in roles.items()},
+            _plates=plates,
+            _attributes={node: said for node, said in described.items() if said},
+        )
+
+    def _validate(self, kind: str) -> None:
+        if kind and (not isinstance(kind, str) or kind not in KIND_NAMES):
+            raise UnknownNameError.among(kind, KIND_NAMES, "kind")
+        if circles := self._marks.intersection(CIRCLES):
+            if kind not in ("", "pag"):
+                raise IndepError(
+                    f"{KIND_NAMES[kind]} has no circle, as in {self._example(*circles)}"
+                )
+            kind = "pag"
+        vars(self)["_declared"] = kind if kind in DECLARED_KINDS else ""
+        if kind == "pag":  # marks that no MAG fits can still be drawn and compared
+            self._check_one_edge_to_a_pair()
+        elif kind == "mag":
+            from indep.core import ancestral
+
+            ancestral.check_mag(self.nodes, self.edges)
+        elif not self._declared:
+            self._check_undeclared()
+        elif "--" in self._marks:
+            raise IndepError(f"{KIND_NAMES[kind]} has no -- edge, as in {self._example('--')}")
+        if kind and kind != self.kind and (kind, self.kind) not in _SPECIAL_CASES and self._marks:
+            raise IndepError(f"this is {KIND_NAMES[self.kind]}, not {KIND_NAMES[kind]}")
+        if self.temporal:
+            indices.check_template(self.nodes, self.edges)
+        self._settle()
+
+    def _settle(self) -> None:
+        stands_in = self.partly_directed or self._declared in ("pag", "cyclic")
+        says_more = self.fixed or self.deterministic or self.selected or self._plates
+        vars(self)["_plain"] = None if stands_in or says_more or self.temporal else self._wiring
+
+    def _check_undeclared(self) -> None:
+        if {"--", "<->"} <= self._marks:
+            raise IndepError(
+                f"a graph can't have both -- and <-> edges, as in {self._example('--')} and "
+                f'{self._example("<->")}, unless it is a MAG: kind="mag", or --kind mag'
+            )
+        if {"--", "->"} <= self._marks:
+            self._check_one_edge_to_a_pair()
+        if "->" in self._marks and len(order := self._wiring.topological()) < len(self.nodes):
+            raise IndepError(
+                f"the graph has a cycle: {self._cycle(set(order))}; if that is feedback, say so "
+                'with kind="cyclic" or --kind cyclic, or linear-cyclic for a linear model'
+            )
+
+    def _example(self, *marks: str) -> str:
+        return arrows.edge_statements([next(edge for edge in self.edges if edge[1] in marks)])[0]
+
+    def _check_one_edge_to_a_pair(self) -> None:
+        joined: dict[frozenset[Node], Edge] = {}
+        for edge in self.edges:
+            other = joined.setdefault(frozenset(edge[::2]), edge)
+            if other is not edge and (self._declared or edge[1] != other[1]):  # else it is a cycle
+                both = " and ".join(arrows.edge_statements([other, edge]))
+                raise IndepError(f"{words.names(other[::2])} are joined by both {both}")
 
     def _rewired(self, wiring: Wiring, marks: frozenset[str]) -> "Graph":
         """This graph's nodes with other edges, which are trusted to be valid."""
         graph = object.__new__(Graph)
-        vars(graph).update(
-            nodes=self.nodes,
-            latent=self.latent,
-            _wiring=wiring,
-            _marks=marks,
-            _attributes=self._attributes,
+        kept = (
+            "nodes",
+            *ROLES,
+            "temporal",
+            "drawing",
+            "_plates",
+            "_attributes",
+            "_edge_attributes",
         )
+        vars(graph).update(
+            {key: vars(self)[key] for key in kept}, _declared="", _wiring=wiring, _marks=marks
+        )
+        graph._settle()
         return graph
 
     def _pattern(self) -> Pattern:
-        """A copy of the edges that can be oriented, to come back through `from_pattern`."""
+        """A copy of the edges that can be oriented, to come back through `_from_pattern`."""
         return Pattern(len(self.nodes), self._ends)
 
     def _from_pattern(self, pattern: Pattern) -> "Graph":
@@ -101,19 +221,6 @@ class Graph:
         graph = self._rewired(Wiring(self.nodes, self._wiring.number, ends), marks)
         vars(graph)["_ends"] = ends
         return graph
-
-    def _validate(self) -> None:
-        if {"--", "<->"} <= self._marks:
-            examples = (next(e for e in self.edges if e[1] == mark) for mark in ("--", "<->"))
-            both = " and ".join(arrows.edge_statements(examples))
-            raise IndepError(f"a graph can't have both -- and <-> edges, as in {both}")
-        if {"--", "->"} <= self._marks:
-            undirected = {frozenset((u, v)) for u, mark, v in self.edges if mark == "--"}
-            for u, mark, v in self.edges:
-                if mark == "->" and frozenset((u, v)) in undirected:
-                    raise IndepError(f"{words.names([u, v])} are joined by both -> and --")
-        if "->" in self._marks and len(order := self._wiring.topological()) < len(self.nodes):
-            raise IndepError(f"the graph has a cycle: {self._cycle(set(order))}")
 
     def _cycle(self, acyclic: set[int]) -> str:
         """Climb from a node that could not be sorted until one comes up again."""
@@ -145,9 +252,12 @@ class Graph:
 
     def edge(self, u: Node, mark: str, v: Node) -> Edge:
         """An edge of this graph, the way round that `edges` has it."""
-        if mark == "->" or (mark != "<-" and (u, mark, v) in self._edge_set):
-            return u, mark, v
-        return v, "->" if mark == "<-" else mark, u
+        u, mark, v = forward(u, mark, v)
+        return (
+            (u, mark, v)
+            if REVERSED[mark] != mark or (u, mark, v) in self._edge_set
+            else (v, mark, u)
+        )
 
     @cached_property
     def _edge_set(self) -> frozenset[Edge]:
@@ -155,7 +265,9 @@ class Graph:
 
     @cached_property
     def kind(self) -> Kind:
-        """`dag`, `undirected`, `admg`, `cpdag` or `pdag`. A graph with no edges is a `dag`."""
+        """What the marks make it, or what was declared. A graph with no edges is a `dag`."""
+        if self._declared:
+            return cast(Kind, self._declared)
         if "--" not in self._marks:
             return "admg" if "<->" in self._marks else "dag"
         if "->" not in self._marks:
@@ -169,15 +281,40 @@ class Graph:
 
     @property
     def partly_directed(self) -> bool:
-        return "--" in self._marks and "->" in self._marks
+        """Whether it is a CPDAG or a PDAG, with both `->` and `--`."""
+        return "--" in self._marks and "->" in self._marks and not self._declared
 
     @property
     def _member(self) -> "Graph":
-        """The graph that answers questions: this one or, if partly directed, a DAG of it."""
-        return self._extension if self.partly_directed else self
+        """The graph that is searched: this one, or a stand-in whose first nodes are these."""
+        if self.temporal:
+            raise IndepError("this has no meaning for a template in time; unroll it first")
+        return (
+            self._stand_in if self.partly_directed or self._declared in ("pag", "cyclic") else self
+        )
 
     @cached_property
-    def _extension(self) -> "Graph":
+    def _loops(self) -> dict[Node, int]:
+        """Under σ-separation, the strongly connected component of each node on a cycle."""
+        return feedback.loops(self.edges) if self._declared == "cyclic" else {}
+
+    @cached_property
+    def _stand_in(self) -> "Graph":
+        if self._declared == "cyclic":
+            inner = [feedback.Inner(node) for node in self.nodes if node in self._loops]
+            split = Declarations(edges=list(feedback.split_edges(self.edges, self._loops)))
+            split.latent, split.attributes = [*self.latent, *inner], self._attributes
+            return Graph(split, nodes=[*self.nodes, *inner], kind="linear-cyclic")
+        if self._declared == "pag":
+            from indep.core import ancestral
+
+            number, ends, marks = numbered(
+                self.nodes, ancestral.representative(self.nodes, self.edges)
+            )
+            graph = self._rewired(Wiring(self.nodes, number, ends), marks)
+            vars(graph).update(_ends=ends, _declared="mag")
+            graph._settle()
+            return graph
         pattern = self._pattern()
         if not pattern.extend():
             stuck = [
@@ -191,7 +328,7 @@ class Graph:
 
     @cached_property
     def _kernel(self) -> Wiring:
-        """The wiring of `member`, kept at hand because a query costs less than finding it."""
+        """The wiring of `_member`, kept at hand because a query costs less than finding it."""
         return self._member._wiring
 
     @cached_property
@@ -200,9 +337,22 @@ class Graph:
         return MappingProxyType({k: MappingProxyType(v) for k, v in self._attributes.items()})
 
     @cached_property
+    def edge_attributes(self) -> Mapping[Edge, Mapping[str, str]]:
+        """What was said of edges, such as their `label`."""
+        said = self._edge_attributes
+        described = ((edge, said.get(identity(edge))) for edge in (self.edges if said else ()))
+        return MappingProxyType({k: MappingProxyType(v) for k, v in described if v})
+
+    @property
+    def plates(self) -> Mapping[Node, tuple[str, ...]]:
+        """The plates around each node that is in any, in the order of its indices."""
+        return MappingProxyType(self._plates)
+
+    @cached_property
     def observed(self) -> tuple[Node, ...]:
-        """The nodes that are not latent."""
-        return tuple(node for node in self.nodes if node not in self.latent)
+        """The nodes that vary and can be measured: those not latent, fixed or selected."""
+        others = self.latent | self.fixed | self.selected
+        return tuple(node for node in self.nodes if node not in others)
 
     @cached_property
     def _ambiguous(self) -> frozenset[str]:
@@ -217,12 +367,21 @@ class Graph:
         """The nodes, parents before their children."""
         return [self.nodes[k] for k in self._wiring.topological()]
 
+    @cached_property
+    def _definite(self) -> Wiring:
+        """The wiring of the edges that have no circle."""
+        if self._declared != "pag":
+            return self._wiring
+        number, ends, _ = numbered(self.nodes, (e for e in self.edges if e[1] not in CIRCLES))
+        return Wiring(self.nodes, number, ends)
+
     def _linked(self, nodes: Nodes, *marks: str) -> frozenset[Node]:
+        wiring = self._wiring if len(marks) > 1 else self._definite
         return frozenset(
             self.nodes[other]
-            for node in self._wiring.numbers(nodes)
+            for node in wiring.numbers(nodes)
             for mark in marks
-            for other in self._wiring.linked(node, *_ENDS[mark])
+            for other in wiring.linked(node, *ENDS[mark])
         )
 
     def parents(self, x: Nodes) -> frozenset[Node]:
@@ -239,28 +398,48 @@ class Graph:
 
     def neighbors(self, x: Nodes) -> frozenset[Node]:
         """The nodes joined to x by an edge of any kind."""
-        return self._linked(x, *_ENDS)
+        return self._linked(x, *ENDS)
 
     def ancestors(self, x: Nodes) -> frozenset[Node]:
         """The nodes with a directed path to x, without x."""
-        return frozenset(k for k, v in self._wiring.lineage(x, HEAD).items() if k is not v)
+        return frozenset(k for k, v in self._definite.lineage(x, HEAD).items() if k is not v)
 
     def descendants(self, x: Nodes) -> frozenset[Node]:
         """The nodes with a directed path from x, without x."""
-        return frozenset(k for k, v in self._wiring.lineage(x, TAIL).items() if k is not v)
+        return frozenset(k for k, v in self._definite.lineage(x, TAIL).items() if k is not v)
 
     def subgraph(self, nodes: Nodes) -> "Graph":
         """The given nodes and the edges among them."""
         kept = dict.fromkeys(self.ordered(nodes))
-        return self.with_edges([e for e in self.edges if e[0] in kept and e[2] in kept], kept)
+        edges = [edge for edge in self.edges if edge[0] in kept and edge[2] in kept]
+        return self.with_edges(edges, kept, kind=self._declared)
 
-    def with_edges(self, edges: Iterable[Edge], nodes: Iterable[Node] | None = None) -> "Graph":
+    def with_edges(
+        self, edges: Iterable[Edge], nodes: Iterable[Node] | None = None, *, kind: str = ""
+    ) -> "Graph":
         """A graph of these edges on `nodes` (all, by default), which keep what is said of them."""
-        nodes = self.nodes if nodes is None else list(nodes)
-        described = {node: self._attributes[node] for node in nodes if node in self._attributes}
-        return Graph(
-            edges, nodes=nodes, latent=self.latent.intersection(nodes), attributes=described
+        kept = dict.fromkeys(self.nodes if nodes is None else nodes)
+        described = {node: said for node, said in self._attributes.items() if node in kept}
+        latent = list(self.latent.intersection(kept))
+        graph = Graph(Declarations(kept, list(edges), latent, described, kind))
+        vars(graph).update(
+            _edge_attributes=self._edge_attributes,
+            drawing=self.drawing.around(graph._wiring.number),
         )
+        return graph
+
+    def _declarations(self) -> Declarations:
+        """All that is said of this graph, as a reader would give it."""
+        found = Declarations(
+            dict.fromkeys(self.nodes),
+            list(self.edges),
+            self.ordered(self.latent),
+            {node: dict(said) for node, said in self._attributes.items()},
+            self._declared,
+            {edge: dict(said) for edge, said in self.edge_attributes.items()},
+        )
+        self.drawing.declare(found)
+        return found
 
     def to_networkx(self) -> "nx.Graph[Node]":
         """A `DiGraph` or `Graph`; for mixed edges, a `MultiDiGraph` with a `mark` on each."""
@@ -268,43 +447,48 @@ class Graph:
 
         plain = {"dag": nx.DiGraph, "undirected": nx.Graph}.get(self.kind)
         graph: nx.Graph[Node] = (plain or nx.MultiDiGraph)()
+        if self._declared:
+            graph.graph["kind"] = self._declared
         graph.add_nodes_from((node, self._attributes.get(node, {})) for node in self.nodes)
         graph.add_nodes_from((node, {"latent": True}) for node in self.latent)
-        graph.add_edges_from((u, v, {} if plain else {"mark": m}) for u, m, v in self.edges)
+        for edge in self.edges:
+            said = dict(self.edge_attributes.get(edge, {}), **({} if plain else {"mark": edge[1]}))
+            graph.add_edges_from([(edge[0], edge[2], said)])
         return graph
 
     def to_dict(self) -> dict[str, Any]:
+        """Plain data. Roles other than `latent`, and plates, are there if the graph has any."""
+        others = {role: self.ordered(getattr(self, role)) for role in ROLES[1:]}
+        plates = {str(node): list(around) for node, around in self._plates.items()}
         return {
             "kind": self.kind,
             "nodes": list(self.nodes),
             "edges": [list(edge) for edge in self.edges],
             "latent": self.ordered(self.latent),
+            **{key: value for key, value in {**others, "plates": plates}.items() if value},
         }
 
     def __str__(self) -> str:
         """Arrow text. With string nodes, it reads back as an equal graph."""
-        joined = {node for u, _, v in self.edges for node in (u, v)}
-        described = [
-            arrows.node_statement(node, node in self.latent, self._attributes.get(node, {}))
-            for node in self.nodes
-            if node not in joined or node in self.latent or node in self._attributes
-        ]
-        return "; ".join(described + arrows.edge_statements(self.edges))
+        text = "; ".join(arrows.statements(self._declarations()))
+        plain = not self._declared or not self._marks.isdisjoint(CIRCLES)
+        return text if plain else f"{self._declared} {{ {text} }}"
 
     def __repr__(self) -> str:
-        if len(self.nodes) + len(self._ends) > 200:
-            return (
-                f"<Graph: {self.kind}, {len(self.nodes):,} nodes, {len(self._ends) // 2:,} edges>"
-            )
+        if len(self.nodes) + 2 * (edges := self._wiring.edge_count) > 200:
+            return f"<Graph: {self.kind}, {len(self.nodes):,} nodes, {edges:,} edges>"
         if all(isinstance(node, str) for node in self.nodes):
             return f"Graph({str(self)!r})"
-        latent = f", latent={self.ordered(self.latent)}" * bool(self.latent)
-        return f"Graph({list(self.edges)}, nodes={list(self.nodes)}{latent})"
+        options: dict[str, object] = {role: self.ordered(getattr(self, role)) for role in ROLES}
+        options["kind"] = self._declared
+        options["attributes"] = {k: {"plate": self._attributes[k]["plate"]} for k in self._plates}
+        said = "".join(f", {key}={value!r}" for key, value in options.items() if value)
+        return f"Graph({list(self.edges)}, nodes={list(self.nodes)}{said})"
 
     @cached_property
-    def _identity(self) -> tuple[frozenset[Any], ...]:
-        edges = (e if e[1] == "->" else (frozenset(e[::2]), e[1]) for e in self.edges)
-        return frozenset(self.nodes), frozenset(edges), self.latent
+    def _identity(self) -> tuple[Hashable, ...]:
+        parts = (self.nodes, map(identity, self.edges), self._plates.items())
+        return *map(frozenset, parts), *(getattr(self, role) for role in ROLES), self._declared
 
     def __eq__(self, other: object) -> bool:
         return self._identity == other._identity if isinstance(other, Graph) else NotImplemented
@@ -322,7 +506,7 @@ class Graph:
         self.__setattr__(name, None)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Graph, (_declarations(self),)
+        return Graph, (self._declarations(),)
 
 
 def as_graph(g: GraphLike) -> Graph:
@@ -333,48 +517,29 @@ def as_graph(g: GraphLike) -> Graph:
     return own if isinstance(own, Graph) else Graph(g)
 
 
-def _declarations(source: GraphLike) -> arrows.Declarations:
-    if isinstance(source, str):
-        if "." in source and os.path.isfile(source):  # else it would pass for one node's name
-            raise IndepError(f"{source!r} is a file, not arrow text; use indep.read")
-        return arrows.parse(source)
-    if isinstance(source, arrows.Declarations):
+def _declarations(source: GraphLike) -> Declarations:
+    if isinstance(source, Declarations):
         return source
     if isinstance(graph := source, Graph) or isinstance(
         graph := getattr(source, "graph", 0), Graph
     ):
-        return arrows.Declarations(
-            dict.fromkeys(graph.nodes), list(graph.edges), list(graph.latent), graph._attributes
-        )
-    from indep.io import objects  # the one import from a higher layer, for `Graph(anything)`
+        return graph._declarations()
+    from indep.io import sources  # the one import from a higher layer, for `Graph(anything)`
 
-    return objects.declarations(words.in_order(source))
+    return sources.declarations(words.in_order(source))
 
 
-def _number(
-    nodes: Iterable[Node], edges: Iterable[Edge]
-) -> tuple[dict[Node, int], list[int], frozenset[str]]:
-    """Number the nodes as they come, and turn each distinct edge into its two ports."""
-    number: dict[Node, int] = {}
-    distinct: dict[tuple[int, int], tuple[int, int]] = {}
-    marks = set()
-    try:
-        for node in nodes:
-            number.setdefault(node, len(number))
-        for u, mark, v in edges:
-            if not isinstance(mark, str) or mark not in _ENDS:
-                raise IndepError(f"the mark in {(u, mark, v)!r} is not one of ->, <-, -- and <->")
-            here, there = _ENDS[mark]
-            a = 2 * number.setdefault(u, len(number)) + here
-            b = 2 * number.setdefault(v, len(number)) + there
-            if a >> 1 == b >> 1:
-                raise IndepError(f"{words.name(u)} has an edge to itself (a self-loop)")
-            distinct.setdefault((a, b) if a < b else (b, a), (b, a) if here > there else (a, b))
-            marks.add(mark)
-    except TypeError as error:
-        raise IndepError(f"a node must be hashable: {error}") from None
-    for node in number if set(map(type, number)) - {str, int, tuple} else ():
-        if type(node).__name__ in _MISSING or (isinstance(node, float) and isnan(node)):
-            raise IndepError(f"{node} can't be a node: it stands for a missing value")
-    ends = list(chain.from_iterable(distinct.values()))
-    return number, ends, frozenset("->" if mark == "<-" else mark for mark in marks)
+def _merged(
+    declared: dict[Node, dict[str, str]], added: Mapping[Node, Mapping[str, str]]
+) -> dict[Node, dict[str, str]]:
+    merged = dict(declared)
+    for node, said in added.items():
+        if not isinstance(said, Mapping):
+            raise IndepError(
+                f"the attributes of {words.name(node)} must be a mapping, not {said!r}"
+            )
+        merged[node] = {**merged.get(node, {}), **{str(k): str(v) for k, v in said.items()}}
+        for key, value in merged[node].items():
+            if key in said and (cause := arrows.misspelling(key, value)):
+                raise IndepError(f"{words.name(node)} has the {cause}")
+    return merged

@@ -12,8 +12,9 @@ from numbers import Integral
 from typing import Any, Generic, Self, TypeVar
 
 from indep.core import typeset, words
-from indep.core.blocks import Block, Sentence
+from indep.core.blocks import Block, ClaimLine, Indent, Sentence
 from indep.core.claim import Claim
+from indep.core.phrases import Text
 from indep.core.progress import track
 from indep.errors import IndepError
 
@@ -129,15 +130,20 @@ class Report(Result):
         outcome = {True: "holds", False: "fails", None: "is undecided"}[self.holds]
         return f"{self.subject} {outcome}: {tally}." if self.subject else f"{tally}."
 
-    def __str__(self) -> str:
+    def blocks(self) -> Iterator[Block]:
         """With a subject, the first few verdicts that count against it; without, all of them."""
         if not self.subject:
-            return "\n\n".join([*map(str, self.verdicts), self.summary()])
-        against = self.violations + self.undecided
-        parts = ["\n".join(filter(None, [self.summary(), self.note])), *map(str, against[:5])]
-        if len(against) > 5:
-            parts.append(f"… and {len(against) - 5:,} more; .verdicts and the JSON hold them all.")
-        return "\n\n".join(parts)
+            for verdict in self.verdicts:
+                yield from (*verdict.blocks(), Sentence())
+            yield Sentence(self.summary())
+            return
+        yield from map(Sentence, [self.summary(), *self.note.splitlines()])
+        shown, rest = words.first(self.violations + self.undecided, 5)
+        for verdict in shown:
+            yield from (Sentence(), *verdict.blocks())
+        if rest:
+            yield Sentence()
+            yield Sentence(f"… {words.more(rest)}; .verdicts and the JSON hold them all.")
 
     def json_facts(self) -> dict[str, Any]:
         return {
@@ -154,8 +160,7 @@ class Report(Result):
 class Listing(Result, Generic[T]):
     """A lazy list, which may be exponentially long.
 
-    Iterating goes through all of it once, like a generator. Its views start afresh, stop at
-    `limit` items, and say so when there are more.
+    Each iteration starts afresh. Its views stop at `limit` items, and say so when there are more.
     """
 
     key = "items"
@@ -166,26 +171,29 @@ class Listing(Result, Generic[T]):
         """The items, from the first."""
 
     @abstractmethod
-    def title(self) -> str:
+    def title(self) -> Text:
         """Which kind of list this is."""
 
-    def item_text(self, item: T) -> str:
-        return str(item)
+    def item_blocks(self, item: T) -> Iterable[Block]:
+        if isinstance(item, Result):
+            return item.blocks()
+        return [ClaimLine(item, 200) if isinstance(item, Claim) else Sentence(str(item))]
 
     @abstractmethod
     def item_data(self, item: T) -> Any: ...
 
-    def when_empty(self) -> str:
-        return "none"
+    def when_empty(self) -> Iterable[Block]:
+        return [Sentence("none")]
 
     @cached_property
     def _rest(self) -> Iterator[T]:
         return self.generate()
 
     def __iter__(self) -> Iterator[T]:
-        return self._rest
+        return self.generate()
 
     def __next__(self) -> T:
+        """`next` steps through the items, and leaves iteration as it is."""
         return next(self._rest)
 
     def __bool__(self) -> bool:
@@ -207,17 +215,22 @@ class Listing(Result, Generic[T]):
         shown = list(track(islice(items, self.limit), self.key, self.limit))
         return shown, any(True for _ in items)
 
-    def lines(self) -> Iterator[str]:
-        """The text, a line at a time, so that an endless list can be read from its start."""
-        yield f"{self.title()}:"
+    def blocks(self) -> Iterable[Block]:
+        return [Sentence(self.title() + ":"), Indent(self._shown())]
+
+    def _shown(self) -> Iterator[Block]:
         items, empty = self.generate(), True
         for item in islice(items, self.limit):
             empty = False
-            yield from (f"  {line}" for line in self.item_text(item).split("\n"))
+            yield from self.item_blocks(item)
         if empty:
-            yield from (f"  {line}" for line in self.when_empty().split("\n"))
+            yield from self.when_empty()
         elif any(True for _ in items):
-            yield f"  … and more: this list stops at the limit of {self.limit:,}."
+            yield Sentence(f"… and more: this list stops at the limit of {self.limit:,}.")
+
+    def lines(self) -> Iterator[str]:
+        """The text, a line at a time, so that an endless list can be read from its start."""
+        return typeset.lines(self.blocks())
 
     def __str__(self) -> str:
         return "\n".join(track(self.lines(), "lines"))
@@ -227,4 +240,4 @@ class Listing(Result, Generic[T]):
 
     def to_dict(self) -> dict[str, Any]:
         shown, cut = self.head()
-        return {"title": self.title(), self.key: list(map(self.item_data, shown)), "cut": cut}
+        return {"title": str(self.title()), self.key: list(map(self.item_data, shown)), "cut": cut}

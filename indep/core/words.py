@@ -5,18 +5,20 @@ from collections.abc import Collection, Hashable, Iterable, Sequence
 from typing import TypeVar
 from unicodedata import east_asian_width, normalize
 
+from indep.core import indices
+
 T = TypeVar("T")
 
 # A name that needs no quotes, in arrow text and in claims: x_{ij}, ANXA2.8, take-home, Y'.
 # \w leaves out accents, and the vowel signs of Hebrew, Arabic, Indic scripts, Thai and kana.
 _SIGNS = r"\u0300-\u036f\u05b0-\u05bd\u05c1\u05c2\u064b-\u065f\u0900-\u0eff\u3099\u309a"
 _LETTER = rf"(?!_\|{{1,2}}_)(?:_\{{[\w,+-]+\}}|[\w.{_SIGNS}])"
-BARE = rf"(?:{_LETTER})(?:{_LETTER}|['′*]|-(?=[\w.]))*+"
-QUOTED = r"""(?:"(?:[^"\\]|\\[\s\S])*+"|'[^'\n]*'|“[^”\n]*”|‘[^’\n]*’)"""
+BARE = rf"(?:{_LETTER})(?>(?:{_LETTER}|['′*]|-(?=[\w.]))*)"
+QUOTED = r"""(?:"(?>(?:[^"\\]++|\\[\s\S])*)"|'[^'\n]*'|“[^”\n]*”|‘[^’\n]*’)"""
 # In C# -> D and item#1 the sign belongs to a name. Taken for a comment, it would hide the rest.
 COMMENT = r"(?!(?<=\w)#(?:\d|\s*+\Z|[^\S\n]*+\n|\w*+[^\S\n]*+[^\w\s]))#[^\n]*"
 
-_IS_BARE = re.compile(rf"(?!(?i:not|given)\Z|\u0338){BARE}(?<!\.)").fullmatch
+_IS_BARE = re.compile(rf"(?!(?i:not|given|o-o)\Z|\u0338){BARE}(?<!\.)({indices.INDEX})?").fullmatch
 _ESCAPE = re.compile(r"""\\(?:(["\\])|u([0-9a-fA-F]{4})|\r?\n)""")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -60,7 +62,8 @@ def unquote(token: str) -> str:
 def name(node: Hashable) -> str:
     """A node as it is written in a claim or in arrow text."""
     text = str(node)
-    return text if _IS_BARE(text) else quote(text)
+    bare = _IS_BARE(text)
+    return text if bare and (not bare[1] or text == indices.canonical(text)) else quote(text)
 
 
 def names(nodes: Iterable[Hashable], limit: int | None = None) -> str:

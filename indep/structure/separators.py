@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Any
 
 from indep.core import words
+from indep.core.blocks import Block, Sentence
 from indep.core.claim import Claim
 from indep.core.graph import GraphLike, Node, Nodes, as_graph
 from indep.core.results import Listing, Verdict
@@ -152,11 +153,11 @@ class Separators(Listing[frozenset[Node]]):
     def item_data(self, item: frozenset[Node]) -> Any:
         return self.constraints.question.graph.ordered(item)
 
-    def item_text(self, item: frozenset[Node]) -> str:
-        return words.braced(self.item_data(item)) + " (the empty set)" * (not item)
+    def item_blocks(self, item: frozenset[Node]) -> list[Block]:
+        return [Sentence(words.braced(self.item_data(item)) + " (the empty set)" * (not item))]
 
-    def when_empty(self) -> str:
-        return f"None exists. {self.constraints.why_none()}"
+    def when_empty(self) -> list[Block]:
+        return list(map(Sentence, f"None exists. {self.constraints.why_none()}".split("\n")))
 
 
 def separator(

@@ -119,9 +119,6 @@ class Independences(Listing[Claim]):
         one_dag = self.graph.partly_directed and self.property in ("local", "pairwise")
         return title + ", in one DAG of the class" * one_dag
 
-    def item_text(self, item: Claim) -> str:
-        return item.text(200)
-
     def item_data(self, item: Claim) -> Any:
         return item.to_dict()
 

@@ -120,5 +120,5 @@ def test_text_names_nodes_by_their_str():
 
 
 def test_too_much_text_is_refused():
-    with pytest.raises(indep.TooLargeError, match="at most 8,000,000 characters"):
+    with pytest.raises(indep.TooLargeError, match="limit of 8,000,000 characters"):
         Claim.parse("A _|_ B\n" * 1_000_001)

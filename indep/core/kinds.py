@@ -1,0 +1,85 @@
+"""Which job takes which kind of graph. One that has no meaning for a graph is refused here."""
+
+from indep.core.graph import Graph
+from indep.errors import IndepError
+
+# What a graph can be or have, in words, and what to do where a job does not take it.
+TRAITS = {
+    "dag": ("a DAG", ""),
+    "undirected": ("an undirected graph", ""),
+    "partly-directed": ("a partly directed graph", "to_dag gives one of its DAGs"),
+    "admg": (
+        "a graph with <-> edges",
+        "write each as a latent parent, as in A <- U -> B; U [latent]",
+    ),
+    "mag": ("a MAG", ""),
+    "pag": ("a PAG", ""),
+    "cyclic": ("a cyclic graph", ""),
+    "linear-cyclic": ("a linear cyclic graph", ""),
+    "fixed": ("a graph with fixed nodes", ""),
+    "selected": ("a graph with selected nodes", ""),
+    "deterministic": ("a graph with deterministic nodes", ""),
+    "plates": ("a graph with plates", "unroll gives a plain graph of the copies"),
+    "time": ("a template in time", "unroll gives a plain graph of a few times"),
+}
+
+_ANCESTRAL = "mag pag"
+_FEEDBACK = "cyclic linear-cyclic"
+_TEMPLATES = "plates time"
+
+# For each job, the traits that it refuses.
+_REFUSED = {
+    "check": "",
+    "reachable": "time",
+    "trails": "time",
+    "bayes_ball": "cyclic time",
+    "markov_blanket": "",
+    "separator": "time",
+    "independences": "time",
+    "check_markov": "time",
+    "moralize": _TEMPLATES,
+    "maximal_cliques": _TEMPLATES,
+    "factorization": f"admg {_ANCESTRAL} {_FEEDBACK}",
+    "parameter_count": f"admg {_ANCESTRAL} {_FEEDBACK}",
+    "v_structures": f"admg {_ANCESTRAL} {_FEEDBACK} {_TEMPLATES}",
+    "cpdag": f"admg {_ANCESTRAL} {_FEEDBACK} selected deterministic {_TEMPLATES}",
+    "equivalent_dags": f"admg {_ANCESTRAL} {_FEEDBACK} selected deterministic {_TEMPLATES}",
+    "to_dag": f"admg {_ANCESTRAL} {_FEEDBACK} {_TEMPLATES}",
+    "orient": f"admg mag {_FEEDBACK} {_TEMPLATES}",
+    "equivalent": f"linear-cyclic deterministic {_TEMPLATES}",
+    "latent_projection": "time",
+    "mag": f"linear-cyclic deterministic {_TEMPLATES}",
+    "pag": f"linear-cyclic deterministic {_TEMPLATES}",
+    "compare": "time",
+    "adjustment": f"{_FEEDBACK} deterministic {_TEMPLATES}",
+    "instruments": f"{_ANCESTRAL} {_FEEDBACK} deterministic {_TEMPLATES}",
+    "front_door": f"{_ANCESTRAL} {_FEEDBACK} deterministic {_TEMPLATES}",
+    "confirm": "cyclic",
+    "random_model": f"cyclic {_TEMPLATES}",
+    "audit": _TEMPLATES,
+    "draw": "",
+}
+JOBS = {job: frozenset(refused.split()) for job, refused in _REFUSED.items()}
+
+
+def traits(graph: Graph) -> list[str]:
+    """The graph's kind, then its roles and whether it is a template."""
+    has = {
+        "fixed": graph.fixed,
+        "selected": graph.selected,
+        "deterministic": graph.deterministic,
+        "plates": graph.plates,
+        "time": graph.temporal,
+    }
+    kind = "partly-directed" if graph.partly_directed else graph.kind
+    return [kind, *(trait for trait, present in has.items() if present)]
+
+
+def require(graph: Graph, job: str, name: str = "") -> Graph:
+    """`graph`, if the job has a meaning for it. Jobs that share a row give their own `name`."""
+    for trait in traits(graph) if JOBS[job] else ():
+        if trait in JOBS[job]:
+            what, remedy = TRAITS[trait]
+            refusal = f"{name or job} is not defined for {what}"
+            raise IndepError(f"{refusal}; {remedy}" if remedy else refusal)
+    return graph
