@@ -1,8 +1,8 @@
 """Figures of graphs and of results.
 
 A result becomes a *view* of *scenes*, which say what to show (`views`, `scene`). The bare graph
-is laid out once (`layout`). Each scene is then composed on that frozen stage into *marks*
-(`compose`), which the `writers` turn into SVG, TikZ and pinned DOT. Graphviz paints the DOT.
+is laid out once (`layout`). Each scene is then composed on that layout into *marks* (`compose`),
+which the `writers` turn into SVG, TikZ and pinned DOT. Graphviz paints the DOT.
 """
 
 from indep.figures.drawing import draw

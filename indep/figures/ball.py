@@ -8,47 +8,47 @@ from indep.figures import geometry
 from indep.figures.geometry import Box, Outline, Point
 from indep.figures.layout.layout import Layout
 from indep.figures.marks import Mark, Stroke, Text, bounds, moved
-from indep.figures.scene import Inset, Roll, Scene, note
+from indep.figures.scene import BallMove, Inset, Scene, note
 from indep.figures.space import Space
 
 ASIDE = 10
 
 
 class Ball:
-    """Every roll takes its room in every frame, so nothing shifts as the sequence goes on.
+    """Every move takes its room in every frame, so nothing shifts as the sequence goes on.
 
     The arrows take theirs at once, and the numbers and U-turns when `marks` is called.
     """
 
-    def __init__(self, scene: Scene, stage: Layout, space: Space):
+    def __init__(self, scene: Scene, layout: Layout, space: Space):
         self.played, self.space = scene.played, space
-        self.rolls = {
-            k: roll
-            for k, roll in enumerate(scene.rolls)
-            if roll.source in stage.graph and roll.target in stage.graph
+        self.moves = {
+            k: move
+            for k, move in enumerate(scene.moves)
+            if move.source in layout.graph and move.target in layout.graph
         }
-        taken = {(roll.source, roll.target) for roll in self.rolls.values()}
+        taken = {(move.source, move.target) for move in self.moves.values()}
         self.strokes: dict[int, list[Stroke]] = {}
         self.sides: dict[int, int] = {}
-        for k, roll in self.rolls.items():
-            arrow, self.sides[k] = _arrow(roll, stage, space, (roll.target, roll.source) in taken)
+        for k, move in self.moves.items():
+            arrow, self.sides[k] = _arrow(move, layout, space, (move.target, move.source) in taken)
             tip, way = geometry.along(arrow.curve, 1)
             bar = Stroke((tip + way * (2.5 + 6j), tip + way * (2.5 - 6j)), ("stop",))
-            self.strokes[k] = [arrow, bar] if roll.then == "stop" else [arrow]
+            self.strokes[k] = [arrow, bar] if move.then == "stop" else [arrow]
             for stroke in self.strokes[k]:
                 space.add_stroke(stroke)
 
     def marks(self, owners: Mapping[Node, Outline]) -> list[Mark]:
-        rolls, space = self.rolls, self.space
+        moves, space = self.moves, self.space
         groups: dict[int, list[Mark]] = {k: list(strokes) for k, strokes in self.strokes.items()}
-        for k, roll in rolls.items():
-            if roll.label:
-                groups[k] += _number(roll.label, self.strokes[k][0], self.sides[k], space)
-        for k, roll in rolls.items():
-            if roll.then == "bounce":
+        for k, move in moves.items():
+            if move.label:
+                groups[k] += _number(move.label, self.strokes[k][0], self.sides[k], space)
+        for k, move in moves.items():
+            if move.then == "bounce":
                 _, way = geometry.along(self.strokes[k][0].curve, 1)
-                back = next((j for j in rolls if j > k and rolls[j].source == roll.target), k)
-                groups[back] += space.place(_u_turn(way), owners[roll.target], way * 1j)
+                back = next((j for j in moves if j > k and moves[j].source == move.target), k)
+                groups[back] += space.place(_u_turn(way), owners[move.target], way * 1j)
         if self.played is None:
             return [mark for group in groups.values() for mark in group]
         return [
@@ -59,11 +59,11 @@ class Ball:
         ]
 
 
-def _arrow(roll: Roll, stage: Layout, space: Space, two_way: bool) -> tuple[Stroke, int]:
+def _arrow(move: BallMove, layout: Layout, space: Space, two_way: bool) -> tuple[Stroke, int]:
     """The arrow and its side. On a two-way edge it keeps right; else it takes the clearer one."""
-    curve = stage.curve((roll.source, roll.mark, roll.target))
-    start, end = stage.outlines[roll.source], stage.outlines[roll.target]
-    room = 9 if roll.then == "stop" else 5
+    curve = layout.curve((move.source, move.mark, move.target))
+    start, end = layout.outlines[move.source], layout.outlines[move.target]
+    room = 9 if move.then == "stop" else 5
     options = {
         side: geometry.between(
             geometry.beside(curve, ASIDE * side), start.grown(5), end.grown(room)
@@ -74,7 +74,9 @@ def _arrow(roll: Roll, stage: Layout, space: Space, two_way: bool) -> tuple[Stro
     def crowding(side: int) -> tuple[int, float]:
         spots = [geometry.along(options[side], share) for share in (0.1, 0.5, 0.9)]
         boxes = [Box.at(point + way * 6j * side, 6, 6) for point, way in spots]
-        return sum(not space.is_free(box) for box in boxes), -round(abs(spots[1][0] - stage.centre))
+        return sum(not space.is_free(box) for box in boxes), -round(
+            abs(spots[1][0] - layout.centre)
+        )
 
     side = min(options, key=crowding)
     return Stroke(options[side], ("ball",), (False, True)), side

@@ -1,4 +1,4 @@
-"""The second pass: a scene on a frozen stage becomes marks."""
+"""The second pass: a scene on a layout becomes marks."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -10,7 +10,7 @@ from indep.figures.ball import Ball
 from indep.figures.geometry import Box, Outline, unit
 from indep.figures.layout.layout import Layout
 from indep.figures.marks import Mark, Patch, Shape, Stroke, Text, bounds
-from indep.figures.scene import Inset, Region, Scene, note
+from indep.figures.scene import Inset, Note, Region, Scene, labelled, note
 from indep.figures.space import Space
 from indep.figures.themes import Look, Override
 
@@ -27,11 +27,11 @@ class Overrides:
 
 
 class Composition:
-    """The marks of one scene. Whatever concerns a node that is not on the stage is left out."""
+    """The marks of one scene. Whatever concerns a node that is not on the layout is left out."""
 
-    def __init__(self, scene: Scene, stage: Layout, overrides: Overrides):
-        self.scene, self.stage, self.overrides = scene, stage, overrides
-        self.outlines = {n: outline for n, outline in stage.outlines.items() if n in scene.graph}
+    def __init__(self, scene: Scene, layout: Layout, overrides: Overrides):
+        self.scene, self.layout, self.overrides = scene, layout, overrides
+        self.outlines = {n: outline for n, outline in layout.outlines.items() if n in scene.graph}
         self.frames = {
             node: Outline(self.outlines[node].box.grown(7), 5)
             for node in scene.blockers
@@ -45,7 +45,7 @@ class Composition:
         bands, edges, nodes = self._bands(), self._edges(), self._nodes()
         for stroke in (*bands, *edges):
             self.space.add_stroke(stroke)
-        arrows = Ball(self.scene, self.stage, self.space)
+        arrows = Ball(self.scene, self.layout, self.space)
         plates = self._labels_and_plates()
         ball = arrows.marks(self.owners)
         frames = [Shape(outline, ("blocker",)) for outline in self.frames.values()]
@@ -58,7 +58,7 @@ class Composition:
     def _nodes(self) -> list[Shape]:
         graph, shapes = self.scene.graph, []
         for node, outline in self.outlines.items():
-            form = self.stage.forms[node]
+            form = self.layout.forms[node]
             look = form.look + ("latent",) * (node in graph.latent) + self.scene.looks.get(node, ())
             label, name = "" if form.is_solid else form.label, lettering.plain(node)
             override = self.overrides.nodes.get(node, ())
@@ -80,7 +80,7 @@ class Composition:
             faded |= crowded and frozenset((u, v)) not in banded
             look: Look = ("link", *scene.edge_looks.get(edge, ("faded",) * faded))
             ends = self.outlines[u], self.outlines[v]
-            curve = geometry.between(self.stage.curve(edge), *(end.grown(0.8) for end in ends))
+            curve = geometry.between(self.layout.curve(edge), *(end.grown(0.8) for end in ends))
             override = self.overrides.edges.get(frozenset((u, v)), ())
             strokes.append(Stroke(curve, look, HEADS[mark], ends, index, override))
         return sorted(strokes, key=lambda stroke: "faded" not in stroke.look)
@@ -91,7 +91,7 @@ class Composition:
         for edges, style in self.scene.bands:
             for u, mark, v in filter(self._shows, edges):
                 ends = self.outlines[u], self.outlines[v]
-                stroke = Stroke(self.stage.curve((u, mark, v)), (style,), ends=ends)
+                stroke = Stroke(self.layout.curve((u, mark, v)), (style,), ends=ends)
                 strokes.setdefault((frozenset((u, v)), mark == "<->"), stroke)
         return list(strokes.values())[::-1]
 
@@ -100,12 +100,12 @@ class Composition:
         marks: list[Mark] = []
         beside: dict[Node, Box] = {}
         for node in self.outlines:
-            if (form := self.stage.forms[node]).is_solid:
+            if (form := self.layout.forms[node]).is_solid:
                 faded = ("faded",) * ("faded" in self.scene.looks.get(node, ()))
                 look = ("symbol",) if "fixed" in form.look else ("symbol", "word")
                 marks += (placed := self._beside(node, note(form.label, *look, *faded)))
                 beside[node] = bounds(placed)
-        for plate, outline in self.stage.plates(beside).items():
+        for plate, outline in self.layout.plates(beside).items():
             marks += self._plate(outline, lettering.named(plate[-1]))
         return marks
 
@@ -125,7 +125,14 @@ class Composition:
 
     def _beside(self, node: Node, inset: Inset) -> list[Mark]:
         owner = self.owners[node]
-        return self.space.place(inset, owner, unit(owner.box.centre - self.stage.centre))
+        return self.space.place(
+            self._labelled(inset), owner, unit(owner.box.centre - self.layout.centre)
+        )
+
+    def _labelled(self, inset: Inset) -> Inset:
+        if isinstance(inset, Note):
+            return Note(labelled(self.scene.graph, inset.text), inset.look)
+        return inset
 
     def _notes(self) -> list[Mark]:
         marks: list[Mark] = []
@@ -134,8 +141,8 @@ class Composition:
                 marks += self._beside(node, inset)
         for edge, inset in self.scene.edge_notes.items():
             if self._shows(edge):
-                middle, _ = geometry.along(self.stage.curve(edge), 0.5)
-                marks += self.space.place(inset, Outline.spot(middle))
+                middle, _ = geometry.along(self.layout.curve(edge), 0.5)
+                marks += self.space.place(self._labelled(inset), Outline.spot(middle))
         return marks
 
     def _region(self, k: int) -> list[Patch]:
@@ -153,7 +160,9 @@ class Composition:
             return [whole]
         edges = self.scene.graph.edges if self.scene.edges is None else self.scene.edges
         inner = [e for e in (*edges, *self.scene.extra) if e[0] in members and e[2] in members]
-        links = [pair for e in inner for pair in pairwise(geometry.flatten(self.stage.curve(e), 6))]
+        links = [
+            pair for e in inner for pair in pairwise(geometry.flatten(self.layout.curve(e), 6))
+        ]
         return [_patch([outline], pad, region) for outline in members.values()] + [
             Patch(link, 13, (region.style,)) for link in links
         ]
@@ -178,5 +187,5 @@ def _covers(patch: Patch, outline: Outline) -> bool:
     return inside or any(outline.core.gap_to_line(a, b) < reach for a, b in sides)
 
 
-def compose(scene: Scene, stage: Layout, overrides: Overrides) -> list[Mark]:
-    return Composition(scene, stage, overrides).marks()
+def compose(scene: Scene, layout: Layout, overrides: Overrides) -> list[Mark]:
+    return Composition(scene, layout, overrides).marks()

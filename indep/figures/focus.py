@@ -5,9 +5,9 @@ from itertools import chain, islice
 
 from indep.core import words
 from indep.core.graph import Graph, Node
+from indep.core.phrases import Text, names
 from indep.errors import TooLargeError
-from indep.figures import lettering
-from indep.figures.scene import attributes, label, listed
+from indep.figures.scene import attributes, label_of, labelled
 
 WHOLE_UP_TO = 16  # nodes
 MOST_EDGES = 36  # unless the graph is as sparse as a grid
@@ -43,19 +43,19 @@ def is_small(graph: Graph) -> bool:
         return False
     if not WHOLE_UP_TO < len(nodes) <= 2 * WHOLE_UP_TO + 4:
         return len(nodes) <= WHOLE_UP_TO
-    short = all(len(lettering.unmarked(label(graph, node))) <= 6 for node in nodes)
+    short = all(len(label_of(graph, node).text) <= 6 for node in nodes)
     placed = all("pos" in attributes(graph, node) for node in nodes)
     return short and (placed or graph.kind == "undirected")
 
 
-def focus(graph: Graph, matter: Sequence[Node], given: Sequence[Node]) -> Graph:
+def focus(graph: Graph, important: Sequence[Node], given: Sequence[Node]) -> Graph:
     """The nodes that matter, the given ones near them and a few neighbours; or all, if few.
 
     A given node that is far off stays out, because alone it would seem to have no edges.
     """
     if is_small(graph):
         return graph
-    kept = dict.fromkeys(node for node in matter if node in graph)
+    kept = dict.fromkeys(node for node in important if node in graph)
     if len(kept) > MOST_SHOWN:  # if it can't all be shown, a short sample is easier to read
         kept = dict.fromkeys(islice(kept, ROOM))
 
@@ -79,11 +79,11 @@ def focus(graph: Graph, matter: Sequence[Node], given: Sequence[Node]) -> Graph:
     return graph.subgraph(list(kept))
 
 
-def left_out(graph: Graph, shown: Graph, involved: Sequence[Node]) -> str:
+def left_out(graph: Graph, shown: Graph, involved: Sequence[Node]) -> Text:
     """A line that owns up to the cut, and names what it took from the question or the answer."""
     total = len(graph.nodes)
     if not (cut := total - len(shown.nodes)):
         return ""
-    missing = listed(graph, [node for node in dict.fromkeys(involved) if node not in shown], 3)
-    among = f", among them {missing}" if missing else ""
-    return f"{cut:,} of the {total:,} nodes {'is' if cut == 1 else 'are'} left out{among}"
+    said = f"{cut:,} of the {total:,} nodes {'is' if cut == 1 else 'are'} left out"
+    missing = [node for node in dict.fromkeys(involved) if node not in shown]
+    return labelled(graph, f"{said}, among them " + names(missing, 3)) if missing else said

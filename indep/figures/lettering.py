@@ -9,6 +9,7 @@ import unicodedata
 from typing import Literal, NamedTuple
 
 from indep.core import latex, words
+from indep.core.phrases import Phrase, Text
 
 SCRIPT_SIZE = 0.7
 LINE_HEIGHT = 1.25
@@ -54,6 +55,14 @@ def written(text: str) -> str:
     return re.sub(r"\$([^$]+)\$", lambda m: named(m[1]) if latex.symbol(m[1]) else m[0], lines)
 
 
+def marked(text: Text) -> str:
+    return Phrase(text).render(lambda s: re.sub("[^\n\x02\x03]+", lambda m: plain(m[0]), s), named)
+
+
+def lines(text: Text) -> list[str]:
+    return marked(text).split("\n")
+
+
 def unmarked(phrase: str) -> str:
     return _NAME.sub(r"\1", phrase)
 
@@ -95,19 +104,19 @@ def _ems(char: str, font: str) -> float:
     return _EMS[font].get(base, 0.74 if narrow else 1.05)
 
 
-def width(phrase: str, font: str, size: float) -> float:
+def width(phrase: Text, font: str, size: float) -> float:
     """The width of one line, with a little to spare for hinting."""
     ems = sum(
         sum(_ems(char, font) for char in text) * (SCRIPT_SIZE if kind in ("below", "above") else 1)
-        for text, kind in runs(phrase)
+        for text, kind in runs(marked(phrase))
     )
     return ems * size * 1.03
 
 
-def wrap(phrase: str, font: str, size: float, limit: float) -> list[str]:
+def wrap(phrase: Text, font: str, size: float, limit: float) -> list[str]:
     """Lines of about equal length, broken at spaces but never inside a name."""
     lines = []
-    for paragraph in phrase.split("\n"):
+    for paragraph in marked(phrase).split("\n"):
         whole = width(paragraph, font, size)
         if whole <= limit:
             lines.append(paragraph)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Literal, Self, TypeAlias
+from typing import Any, Literal, Self, TypeAlias
 
 from indep.figures import lettering
 from indep.figures.geometry import Box, Curve, Outline, Point, flatten, shortened
@@ -88,9 +88,12 @@ class Text:
     """One line. `at` is its left end, middle or right end, at half its height."""
 
     at: Point
-    phrase: str
+    phrase: Any
     look: Look
     align: Align = "centre"
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "phrase", lettering.marked(self.phrase))
 
     @property
     def box(self) -> Box:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from indep.core.phrases import Phrase, Text
 from indep.figures import lettering
 from indep.figures.geometry import Box
 from indep.figures.marks import Mark, Picture, bounds, moved, paragraph
@@ -19,12 +20,12 @@ SLIDE = 2  # the shape of what is left of a wide slide under its title
 
 class Panel(NamedTuple):
     marks: Sequence[Mark]
-    title: str = ""
-    caption: str = ""
-    footnote: str = ""
+    title: Text = ""
+    caption: Text = ""
+    footnote: Text = ""
 
 
-def _text(phrase: str, look: str, room: float) -> list[Mark]:
+def _text(phrase: Text, look: str, room: float) -> list[Mark]:
     face = style((look,))
     return paragraph(lettering.wrap(phrase, face.font, face.size, room), (look,))
 
@@ -98,11 +99,16 @@ def pictures(panels: Sequence[Panel], description: str, heading: str = "heading"
             tuple(moved(marks, -box.corners[0])),
             math.ceil(box.width - 1e-6),
             math.ceil(box.height - 1e-6),
-            lettering.unmarked(panel.title).replace("\n", " "),
+            lettering.unmarked(lettering.marked(panel.title)).replace("\n", " "),
             " ".join(
                 filter(
                     None,
-                    [lettering.unmarked(f"{panel.caption}\n{panel.footnote}".strip()), description],
+                    [
+                        lettering.unmarked(
+                            lettering.marked(Phrase(panel.caption, "\n", panel.footnote)).strip()
+                        ),
+                        lettering.plain(description),
+                    ],
                 )
             ),
         )

@@ -7,6 +7,7 @@ from itertools import zip_longest
 
 from indep.core import words
 from indep.core.graph import Edge, Graph, Node
+from indep.core.phrases import Text, join
 from indep.core.progress import track
 from indep.figures import focus, panels
 from indep.figures.compose import Overrides, compose
@@ -14,7 +15,7 @@ from indep.figures.geometry import Point
 from indep.figures.layout.layout import Layout
 from indep.figures.marks import Picture
 from indep.figures.panels import Panel
-from indep.figures.scene import Chart, Scene, View, note
+from indep.figures.scene import Chart, Scene, View, labelled, note
 
 
 class Renderer:
@@ -24,8 +25,8 @@ class Renderer:
         self,
         view: View,
         overrides: Overrides,
-        title: str | None,
-        caption: str | None,
+        title: Text | None,
+        caption: Text | None,
         *,
         pinned: Mapping[Node, Point],
         whole: bool,
@@ -33,42 +34,46 @@ class Renderer:
         self.view, self.overrides, self.title, self.caption = view, overrides, title, caption
         self.pinned, self.whole = pinned, whole
         scenes = [panel for panel in view.panels if isinstance(panel, Scene)]
-        self.shared = self._stage(view.stage, scenes) if view.stage and scenes else None
-        self.own = {} if self.shared else {id(s): self._stage(s.graph, [s]) for s in scenes}
+        self.graph = view.shared or (scenes[0].graph if scenes else Graph())
+        self.shared = self._lay_out(view.shared, scenes) if view.shared and scenes else None
+        self.own = {} if self.shared else {id(s): self._lay_out(s.graph, [s]) for s in scenes}
 
-    def _stage(self, graph: Graph, scenes: Sequence[Scene]) -> tuple[Layout, str]:
+    def _lay_out(self, graph: Graph, scenes: Sequence[Scene]) -> tuple[Layout, Text]:
         """The layout of these scenes, and the line that says what it leaves out."""
-        view, shown, footnote = self.view, graph, ""
-        lists = [scene.matter for scene in scenes if scene.matter is not None]
+        view, shown = self.view, graph
+        footnote: Text = ""
+        lists = [scene.focus for scene in scenes if scene.focus is not None]
         if lists and not self.whole:
-            matter = [node for rank in zip_longest(*lists) for node in rank if node is not None]
+            important = [node for rank in zip_longest(*lists) for node in rank if node is not None]
             given = [n for scene in scenes for n, look in scene.looks.items() if "given" in look]
-            shown = focus.focus(graph, matter, given)
-            footnote = focus.left_out(graph, shown, matter + given)
+            shown = focus.focus(graph, important, given)
+            footnote = focus.left_out(graph, shown, important + given)
         focus.refuse_if_huge(len(shown.nodes), shown._wiring.edge_count)
-        pulls = [edge for edge in view.pulls if edge[0] in shown and edge[2] in shown]
-        pulls += dict.fromkeys(edge for scene in scenes for edge in _bridges(scene, shown))
+        extra_edges = [edge for edge in view.extra_edges if edge[0] in shown and edge[2] in shown]
+        extra_edges += dict.fromkeys(edge for scene in scenes for edge in _bridges(scene, shown))
         in_question = {
             node
             for scene in scenes
             for node, look in scene.looks.items()
             if "asked" in look or "given" in look
         }
-        stage = Layout(
+        layout = Layout(
             shown,
-            pulls,
+            extra_edges,
             right=view.direction == "right",
             spread=view.spread,
             never_dots=in_question,
             pinned=self.pinned,
         )
-        return stage, footnote
+        return layout, footnote
 
     def _panel(self, panel: Scene | Chart) -> Panel:
         if isinstance(panel, Chart):
-            return Panel(panel.marks, panel.title, panel.caption)
-        stage, footnote = self.shared or self.own[id(panel)]
-        bridges = _bridges(panel, stage.graph)
+            return Panel(
+                panel.marks, *(labelled(self.graph, t) for t in (panel.title, panel.caption))
+            )
+        layout, footnote = self.shared or self.own[id(panel)]
+        bridges = _bridges(panel, layout.graph)
         counts = {edge: note(words.count(n, "more node"), "aside") for edge, n in bridges.items()}
         scene = replace(
             panel,
@@ -76,8 +81,9 @@ class Renderer:
             edge_looks=panel.edge_looks | dict.fromkeys(bridges, ("omitted",)),
             edge_notes=panel.edge_notes | counts,
         )
-        marks = compose(scene, stage, self.overrides)
-        return Panel(marks, scene.title, scene.caption, "" if self.shared else footnote)
+        marks = compose(scene, layout, self.overrides)
+        title, caption = (labelled(scene.graph, text) for text in (scene.title, scene.caption))
+        return Panel(marks, title, caption, "" if self.shared else footnote)
 
     @cached_property
     def _panels(self) -> list[Panel]:
@@ -86,10 +92,12 @@ class Renderer:
 
     def _worded(self, panel: Panel) -> Panel:
         """A whole picture under the view's words or the user's. The footnote stays in any case."""
-        own = "\n".join(filter(None, [panel.caption, self.view.caption]))
+        own = join("\n", filter(None, [panel.caption, labelled(self.graph, self.view.caption)]))
         return Panel(
             panel.marks,
-            (panel.title or self.view.title) if self.title is None else self.title,
+            (panel.title or labelled(self.graph, self.view.title))
+            if self.title is None
+            else self.title,
             own if self.caption is None else self.caption,
             self.shared[1] if self.shared else panel.footnote,
         )

@@ -1,4 +1,7 @@
-"""What a figure says, before anything has a position or a colour."""
+"""What a figure says, before anything has a position or a colour.
+
+Titles, captions and notes are phrases. The renderer shows each name in them by its node's label.
+"""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -9,28 +12,42 @@ from typing import Literal, NamedTuple, TypeAlias
 from indep.core import words
 from indep.core.claim import Claim
 from indep.core.graph import Edge, Graph, Node
+from indep.core.phrases import Name, Phrase, Text
 from indep.figures import lettering
 from indep.figures.marks import Align, Mark, paragraph
 from indep.figures.themes import Look
 
-MAX_LABEL = 200  # characters
+LONGEST_LABEL = 200  # characters; the rest gives way to an ellipsis
+FEW = 5  # names of one set in a title or caption
 
 Inset: TypeAlias = Callable[[Align], list[Mark]]  # marks to go beside a node, set flush to it
+BandStyle: TypeAlias = Literal["active", "opening", "blocked", "causal", "biasing"]
 
 
-def note(phrase: str, *look: str) -> Inset:
-    """A few words. They are blue unless `look` names other styles."""
-    return lambda align: paragraph(phrase.split("\n"), look or ("note",), align)
+@dataclass(frozen=True)
+class Note:
+    """The inset that is only words."""
+
+    text: Text
+    look: Look
+
+    def __call__(self, align: Align) -> list[Mark]:
+        return paragraph(lettering.lines(self.text), self.look, align)
+
+
+def note(text: Text, *look: str) -> Note:
+    """A few words, on lines parted by newlines. They are blue unless `look` names other styles."""
+    return Note(text, look or ("note",))
 
 
 class Band(NamedTuple):
     """A wide stroke under the edges of a trail."""
 
     edges: Sequence[Edge]
-    style: Literal["active", "opening", "blocked"]
+    style: BandStyle
 
     @classmethod
-    def along(cls, path: Sequence[Node], style: Literal["active", "opening", "blocked"]) -> "Band":
+    def along(cls, path: Sequence[Node], style: BandStyle) -> "Band":
         return cls([(u, "->", v) for u, v in pairwise(path)], style)
 
 
@@ -41,7 +58,7 @@ class Region(NamedTuple):
     style: str
 
 
-class Roll(NamedTuple):
+class BallMove(NamedTuple):
     """A move of the ball along an edge, and what happens to it on arrival."""
 
     source: Node
@@ -56,13 +73,13 @@ class Scene:
     """A graph with what is said about it.
 
     It shows the nodes and edges of `graph`, or else `edges`, and the `extra` edges on top.
-    Of the ball's `rolls`, a frame of a sequence shows the first `played`. A large graph is cut
-    down to the nodes that `matter`, most important first, and their surroundings.
+    Of the ball's `moves`, a frame of a sequence shows the first `played`. A large graph is cropped
+    to the nodes in `focus`, most important first, and their surroundings.
     """
 
     graph: Graph
-    title: str = ""
-    caption: str = ""
+    title: Text = ""
+    caption: Text = ""
     edges: Sequence[Edge] | None = None
     looks: dict[Node, Look] = field(default_factory=dict)
     edge_looks: dict[Edge, Look] = field(default_factory=dict)
@@ -72,9 +89,9 @@ class Scene:
     blockers: list[Node] = field(default_factory=list)
     notes: list[tuple[Node, Inset]] = field(default_factory=list)
     regions: list[Region] = field(default_factory=list)
-    rolls: Sequence[Roll] = ()
+    moves: Sequence[BallMove] = ()
     played: int | None = None
-    matter: Sequence[Node] | None = None
+    focus: Sequence[Node] | None = None
 
     def mark(self, nodes: Iterable[Node], style: str) -> None:
         for node in nodes:
@@ -84,49 +101,79 @@ class Scene:
         self.extra.append(edge)
         self.edge_looks[edge] = (style,)
 
+    matter = property(lambda self: self.focus, lambda self, to: setattr(self, "focus", to))  # OLD
+
 
 @dataclass
 class Chart:
     """A panel that is not a graph."""
 
     marks: list[Mark]
-    title: str = ""
-    caption: str = ""
+    title: Text = ""
+    caption: Text = ""
 
 
 @dataclass
 class View:
     """The panels of a figure or, if it is a `sequence`, its frames.
 
-    If there is a `stage`, all scenes take their positions from its layout, in which `pulls` are
-    further edges. `summary` stands for a whole sequence where there is room for one picture.
+    If there is a `shared` graph, all scenes take their positions from its layout, which also makes
+    room for the `extra_edges`. `summary` stands for a whole sequence in one picture. `legend` says
+    what styles of edges and bands mean. `direction` is the renderer's choice unless given.
     """
 
     panels: Sequence[Scene | Chart]
-    title: str = ""
-    caption: str = ""
-    stage: Graph | None = None
-    pulls: Sequence[Edge] = ()
+    title: Text = ""
+    caption: Text = ""
+    shared: Graph | None = None
+    extra_edges: Sequence[Edge] = ()
     sequence: bool = False
     summary: Scene | None = None
+    legend: Mapping[str, Text] = field(default_factory=dict)
     columns: int | None = None
-    direction: str = "down"
+    direction: str | None = None
     spread: float = 1
     description: str = ""
+    stage: Graph | None = None  # OLD
+    pulls: Sequence[Edge] = ()  # OLD
+
+    def __post_init__(self) -> None:  # OLD
+        self.shared, self.extra_edges = self.shared or self.stage, self.extra_edges or self.pulls
+
+
+@dataclass(frozen=True)
+class Label:
+    """What is shown in place of a node's name. It is no node, so it is never looked up again."""
+
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
 
 
 def attributes(graph: Graph, node: Node) -> Mapping[str, str]:
     return graph.attributes.get(node, {})
 
 
-def label(graph: Graph, node: Node) -> str:
-    """The node as a phrase."""
+def label_of(graph: Graph, node: Node) -> Label:
     text = str(attributes(graph, node).get("label") or node)
-    return lettering.named(text if len(text) <= MAX_LABEL else text[:MAX_LABEL] + "…")
+    return Label(text if len(text) <= LONGEST_LABEL else text[:LONGEST_LABEL] + "…")
+
+
+def labelled(graph: Graph, text: Text) -> Phrase:
+    """`text` with the labels of its nodes. A view needs it only for the marks of a chart."""
+    parts = Phrase(text).parts
+    return Phrase(*(p if isinstance(p, str) else Name(label_of(graph, p.node)) for p in parts))
+
+
+# OLD: everything below goes once no view uses it.
+
+
+def label(graph: Graph, node: Node) -> str:
+    return lettering.named(label_of(graph, node))
 
 
 def listed(graph: Graph, nodes: Sequence[Node], limit: int = 5) -> str:
-    """`A, B, C`, or past the limit `A, B and 7 more`, as a phrase."""
     if len(nodes) <= limit + 1:
         return ", ".join(label(graph, node) for node in nodes)
     return f"{listed(graph, nodes[:limit], limit)} and {len(nodes) - limit:,} more"
@@ -138,7 +185,6 @@ def stated(graph: Graph, claim: Claim, limit: int = 5) -> str:
 
 
 def mentions(graph: Graph, nodes: Iterable[Node]) -> Callable[[str], str]:
-    """Turns a sentence of a result's own into a phrase in which these nodes have their labels."""
     labels = {lettering.plain(words.name(node)): label(graph, node) for node in nodes}
     names = "|".join(map(re.escape, sorted(labels, key=len, reverse=True))) or "(?!)"
     pattern = re.compile(rf"(?<!\w)(?:{names})(?!\w)")

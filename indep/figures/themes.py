@@ -30,6 +30,8 @@ _PALETTE = {      # light      dark       print
     "green":      ("#009e73", "#3ccfa4", "#333333"),
     "purple":     ("#cc79a7", "#e39cc4", "#777777"),
     "cool":       ("#dcedf8", "#1b3648", "#ececec"),
+    "mint":       ("#a5dfcb", "#1c6651", "#b0b0b0"),
+    "blush":      ("#f5bd94", "#8a4a1e", "#b0b0b0"),
     "warm":       ("#fbebc8", "#463818", "#d8d8d8"),
 }
 # fmt: on
@@ -53,9 +55,14 @@ STYLES: dict[str, dict[str, Any]] = {
     "added": {"line": "amber", "width": 2.6, "dash": "dashed"},
     "turned": {"line": "accent", "width": 2.2},
     "contradicted": {"line": "alarm", "width": 2.2, "dash": "dashed"},
+    "missing": {"line": "alarm", "width": 2.2, "dash": "dotted"},
+    "extra": {"line": "amber", "width": 2.6, "dash": "dashed"},
+    "reoriented": {"line": "accent", "width": 2.8},
     "omitted": {"line": "quiet", "dash": "dotted"},
     "active": {"line": "glow", "width": 12},
     "opening": {"line": "glow", "width": 12, "dash": "dotted"},
+    "causal": {"line": "mint", "width": 12},
+    "biasing": {"line": "blush", "width": 12, "dash": "dashed"},
     "blocked": {"line": "mist", "width": 12},
     "ball": {"line": "accent", "width": 1.7},
     "earlier": {"line": "faint", "text": "quiet"},

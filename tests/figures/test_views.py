@@ -125,9 +125,9 @@ def test_the_cards():
 
 @pytest.mark.parametrize("graph", [KITE, STUDENT, indep.example("asia")])
 def test_the_three_properties_state_true_claims(graph):
-    claims = [panel.caption.split("\n")[0] for panel in markov_properties(graph).panels]
+    claims = [str(panel.caption).split("\n")[0] for panel in markov_properties(graph).panels]
     assert len(claims) == 3
-    assert indep.check(graph, [claim.replace("\x02", "").replace("\x03", "") for claim in claims])
+    assert indep.check(graph, claims)
 
 
 def test_cliques_and_factors():

@@ -19,14 +19,14 @@ MAX_LENGTH = 1600
 class Layout:
     """The place of each node of `graph`, and the way of any edge between two of them.
 
-    `pulls` are further edges to lay out. The nodes in `never_dots` are circles even if `fixed`.
+    It makes room for `extra_edges` too. The nodes in `never_dots` are circles even if `fixed`.
     `pinned` positions replace those that the graph has.
     """
 
     def __init__(
         self,
         graph: Graph,
-        pulls: Sequence[Edge] = (),
+        extra_edges: Sequence[Edge] = (),
         *,
         right: bool = False,
         spread: float = 1,
@@ -38,7 +38,7 @@ class Layout:
         self._pinned = chosen or positions.given_positions(graph)
         self.forms = forms(graph, never_dots)
         self._splines: ranks.Splines = {}
-        centres = self._centres(pulls, right, spread) if graph.nodes else {}
+        centres = self._centres(extra_edges, right, spread) if graph.nodes else {}
         self.outlines = {n: form.outline.moved(centres[n]) for n, form in self.forms.items()}
         self.centre = Box.around(centres.values()).centre
         self._space = Space(self.outlines.values())
@@ -49,7 +49,9 @@ class Layout:
         ):
             self.curve(edge)
 
-    def _centres(self, pulls: Sequence[Edge], right: bool, spread: float) -> dict[Node, Point]:
+    def _centres(
+        self, extra_edges: Sequence[Edge], right: bool, spread: float
+    ) -> dict[Node, Point]:
         graph = self.graph
         outlines = {node: form.outline for node, form in self.forms.items()}
         at = positions.normalized(self._pinned)
@@ -61,11 +63,11 @@ class Layout:
             if right and graph.kind != "undirected":
                 at = {node: complex(point.imag, point.real) for node, point in at.items()}
             if not at and graph.kind == "undirected":
-                at = springs.unpinned(graph, pulls)
+                at = springs.unpinned(graph, extra_edges)
         if at:
             pairs = [(u, v) for u, _, v in graph.edges]
             return positions.scaled(at, outlines, pairs, spread * (1.15 if has_plates else 1))
-        centres, self._splines = ranks.layered(graph, outlines, pulls, right, spread)
+        centres, self._splines = ranks.layered(graph, outlines, extra_edges, right, spread)
         return centres
 
     def curve(self, edge: Edge) -> Curve:

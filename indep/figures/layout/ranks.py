@@ -33,7 +33,7 @@ def _turned(point: Point) -> Point:
 def layered(
     graph: Graph,
     outlines: Mapping[Node, Outline],
-    pulls: Sequence[Edge],
+    extra_edges: Sequence[Edge],
     right: bool,
     spread: float,
 ) -> tuple[dict[Node, Point], Splines]:
@@ -49,7 +49,7 @@ def layered(
     order = {node: k for k, node in enumerate(member.topological_order())}
     edges = [
         (v, mark, u) if mark == "<->" and order[u] > order[v] else (u, mark, v)
-        for u, mark, v in (*member.edges, *pulls)
+        for u, mark, v in (*member.edges, *extra_edges)
     ]
     _refuse_if_tangled(member, order)
     has_plates = any(plates_of(graph, node) for node in graph.nodes)

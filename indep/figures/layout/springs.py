@@ -19,9 +19,9 @@ FEW_EDGES = 60
 Positions = dict[Node, Point]
 
 
-def unpinned(graph: Graph, pulls: Sequence[Edge]) -> Positions:
+def unpinned(graph: Graph, extra_edges: Sequence[Edge]) -> Positions:
     """Each connected part by itself, and the parts in rows."""
-    whole = graph.with_edges([*graph.edges, *((u, "--", v) for u, _, v in pulls)])
+    whole = graph.with_edges([*graph.edges, *((u, "--", v) for u, _, v in extra_edges)])
     around = {node: whole.ordered(whole.neighbors([node])) for node in whole.nodes}
     found: Positions = {}
     corner, bottom, width = 0j, 0.0, max(5, 1.5 * math.sqrt(len(around)))

@@ -1,33 +1,40 @@
-"""The view that each kind of result tells. A module registers its kinds with `build_view`."""
+"""Views turn results into scenes. Each module here registers its types with `build_view`.
 
+A module that is named after a package of `indep`, such as `data`, is loaded only once that package
+is. Until then none of its results can exist, and drawing a graph is spared numpy and pandas.
+"""
+
+import sys
 from dataclasses import replace
+from functools import cache
 from importlib import import_module
+from importlib.util import find_spec
+from itertools import islice
+from pkgutil import iter_modules
 
+from indep.core import typeset
 from indep.core.results import Listing, Result
-from indep.figures import lettering
 from indep.figures.scene import View
-from indep.figures.views import ball, classes, factors, moral, separation, statements
 from indep.figures.views.graphs import build_view
 
-__all__ = ["ball", "classes", "factors", "moral", "separation", "statements", "view_of"]
+DESCRIBED_LINES = 30
+_OLD = {"audits": ["data"], "numbers": ["models"], "distributions": ["distributions", "logic"]}
 
-# These load numpy or pandas, so they wait until a result from such a package comes.
-_LATER = {
-    "models": "numbers",
-    "data": "audits",
-    "distributions": "distributions",
-    "logic": "distributions",
-}
+
+@cache
+def _modules() -> dict[str, str]:
+    """Each module here, with the package that it waits for."""
+    names = (module.name for module in iter_modules(__path__))
+    return {name: f"indep.{name}" if find_spec(f"indep.{name}") else "indep" for name in names}
 
 
 def view_of(thing: object) -> View:
-    parts = [thing, *vars(thing).get("verdicts", ())[:1]] if isinstance(thing, Result) else [thing]
-    for kind in (kind for part in parts for kind in type(part).__mro__):
-        package, _, rest = kind.__module__.partition(".")
-        if package == "indep" and (module := _LATER.get(rest.partition(".")[0])):
-            import_module(f"{__name__}.{module}")
+    for name, package in _modules().items():
+        if any(p in sys.modules for p in [f"indep.{o}" for o in _OLD.get(name, ())] or [package]):
+            import_module(f"{__name__}.{name}")
     view = build_view(thing)
     if isinstance(thing, Result) and not isinstance(thing, Listing) and not view.description:
         # A screen reader gets the reason in the words that the terminal has.
-        return replace(view, description=lettering.plain(" ".join(str(thing)[:1500].split())))
+        lines = islice(typeset.lines(thing.blocks()), DESCRIBED_LINES)
+        return replace(view, description=" ".join(" ".join(lines).split()))
     return view

@@ -2,9 +2,9 @@
 
 from indep.core.claim import Claim
 from indep.core.graph import Graph
-from indep.figures.scene import Roll, Scene, View, stated
-from indep.figures.views.ball import rolled
-from indep.figures.views.separation import posed, verdict_scene
+from indep.figures.scene import FEW, BallMove, Scene, View
+from indep.figures.views.ball import ball_move
+from indep.figures.views.separation import question_scene, verdict_scene
 from indep.structure.bayes_ball import bayes_ball
 from indep.structure.verdict import GraphVerdict, check_graph
 
@@ -33,9 +33,11 @@ def junction_card() -> View:
     scenes = []
     for kind, verdict in junction_verdicts():
         scenes.append(scene := verdict_scene(verdict))
-        claim = stated(verdict.graph, verdict.claim)
+        claim = verdict.claim.phrase(FEW)
         scene.title = f"{kind}, {'observed' if verdict.claim.given else 'unobserved'}"
-        scene.caption = f"blocked: {claim}" if verdict.holds else f"active: {claim} is not implied"
+        scene.caption = (
+            "blocked: " + claim if verdict.holds else "active: " + claim + " is not implied"
+        )
         scene.notes = []
     return View(scenes, columns=len(_JUNCTIONS), description="When a junction blocks a trail.")
 
@@ -60,11 +62,16 @@ def ball_rules() -> list[Scene]:
                 if onward & nodes
             ]
             verb = "bounces back" if given else "passes"
-            scene = posed(run.question, f"{'Observed' if given else 'Unobserved'}, from a {origin}")
+            scene = question_scene(
+                run.question, f"{'Observed' if given else 'Unobserved'}, from a {origin}"
+            )
             scene.caption = f"it {verb} to the {' and '.join(ways)}" if ways else "it stops"
-            scene.rolls = [rolled(run, move) for move in run.moves]
+            scene.moves = [ball_move(run, move) for move in run.moves]
             if onward & (graph.parents("Z") if origin == "parent" else graph.children("Z")):
-                scene.rolls = [*scene.rolls, Roll("Z", "--", start)]  # the run omits the way home
+                scene.moves = [
+                    *scene.moves,
+                    BallMove("Z", "--", start),
+                ]  # the run omits the way home
             scenes.append(scene)
     return scenes
 
@@ -72,4 +79,4 @@ def ball_rules() -> list[Scene]:
 def bayes_ball_card() -> View:
     """The four rules of Bayes-ball, to `draw`."""
     scenes = ball_rules()
-    return View(scenes, "The rules of Bayes-ball", stage=scenes[0].graph, columns=len(scenes))
+    return View(scenes, "The rules of Bayes-ball", shared=scenes[0].graph, columns=len(scenes))

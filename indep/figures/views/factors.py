@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from indep.core import words
 from indep.core.graph import Edge, Graph, GraphLike, Node
-from indep.figures import focus, lettering
+from indep.core.phrases import Phrase, join, name, names
+from indep.figures import focus
 from indep.figures.geometry import Point
 from indep.figures.layout import positions, springs
-from indep.figures.scene import Region, Scene, View, attributes, label, listed
+from indep.figures.scene import Label, Region, Scene, View, attributes
 from indep.figures.themes import HUES
 from indep.figures.views.graphs import build_view
 from indep.structure.cliques import Cliques
@@ -15,6 +16,10 @@ from indep.structure.factorization import Factorization, factorization
 
 MOST_CLIQUES = 12
 MOST_TERMS = 12
+
+
+def _unbroken(term: Phrase) -> Phrase:
+    return Phrase(*(p.replace(" ", "\xa0") if isinstance(p, str) else p for p in term.parts))
 
 
 def _potential(k: int) -> str:
@@ -27,15 +32,16 @@ def _cliques(found: Cliques) -> View:
     focus.refuse_if_huge(len(moral.nodes), moral._wiring.edge_count)
     largest = set(sorted(found.cliques, key=len, reverse=True)[:MOST_CLIQUES])
     shown = [clique for clique in found.cliques if clique in largest]
-    title = words.count(len(found), "maximal clique") + " of the moral graph" * (moral is not graph)
-    caption = ", ".join(f"{{{listed(graph, clique, 6)}}}".replace(" ", "\xa0") for clique in shown)
+    title = words.count(len(found), "maximal clique")
+    title += "" if moral is graph else " of the moral graph"
+    caption = join(", ", (_unbroken(Phrase("{", names(clique, 6), "}")) for clique in shown))
     if rest := len(found) - len(shown):
-        caption += f" and {rest:,} more, none of them larger"
+        caption += f" {words.more(rest)}, none of them larger"
     scene = Scene(moral, title, caption)
     scene.regions = [Region(clique, f"clique {k % len(HUES)}") for k, clique in enumerate(shown)]
     added = (e for e in moral.edges if e[2] not in graph.neighbors([e[0]]))
     scene.edge_looks = dict.fromkeys(added, ("added",))
-    return View([scene], stage=graph)
+    return View([scene], shared=graph)
 
 
 def _places(graph: Graph) -> dict[Node, Point]:
@@ -46,7 +52,7 @@ def _places(graph: Graph) -> dict[Node, Point]:
     return springs.unpinned(graph, ())
 
 
-def factor_story(graph: Graph, scopes: Sequence[Sequence[Node]], directed: bool) -> View:
+def factor_view(graph: Graph, scopes: Sequence[Sequence[Node]], directed: bool) -> View:
     """A square for each scope. If `directed`, a scope is a node followed by its parents."""
     focus.refuse_if_huge(len(graph.nodes) + len(scopes), sum(map(len, scopes)))
     texts = {node: {"label": attributes(graph, node).get("label", "")} for node in graph.nodes}
@@ -56,38 +62,38 @@ def factor_story(graph: Graph, scopes: Sequence[Sequence[Node]], directed: bool)
     edges: list[Edge] = []
     terms = []
     for k, scope in enumerate(scopes):
-        name = f"f_{k + 1}" if directed else _potential(k)
-        square = name if name not in graph else ("factor", k)
-        texts[square] = {"factor": "", "label": name}
+        symbol = f"f_{k + 1}" if directed else _potential(k)
+        square = symbol if symbol not in graph else ("factor", k)
+        texts[square] = {"factor": "", "label": symbol}
         if directed:
             node, *parents = scope
             edges += [(parent, "->", square) for parent in parents] + [(square, "->", node)]
-            inside = label(graph, node) + " | " * bool(parents) + listed(graph, parents, 8)
-            terms.append(f"{lettering.named(name)} = {lettering.named('P')}({inside})")
+            inside = join(" | ", filter(None, [name(node), names(parents, 8)]))
+            terms.append(Phrase(name(Label(symbol)), " = ", name(Label("P")), "(", inside, ")"))
         else:
             at = sum(places[node] for node in scope) / max(len(scope), 1)
             at -= (0.35 + 0.35j) * (len(scope) < 2)
             texts[square]["pos"] = f"{at.real},{at.imag}"
             edges += [(node, "--", square) for node in scope]
-            terms.append(f"{lettering.named(name)}({listed(graph, scope, 8)})")
+            terms.append(Phrase(name(Label(symbol)), "(", names(scope, 8), ")"))
     bipartite = Graph(edges, nodes=list(texts), latent=graph.latent, attributes=texts)
-    unbroken = [term.replace(" ", "\xa0") for term in terms[:MOST_TERMS]]
-    caption = (", " if directed else " ").join(unbroken)
+    unbroken = list(map(_unbroken, terms[:MOST_TERMS]))
+    caption = join(", " if directed else " ", unbroken)
     if rest := len(terms) - len(unbroken):
-        caption += f" and {words.count(rest, 'more factor')}"
+        caption += f" {words.more(rest, 'factor')}"
     if not directed:
-        caption = f"{lettering.named('P')} = (1/{lettering.named('Z')}) {caption}"
+        caption = Phrase(name(Label("P")), " = (1/", name(Label("Z")), ") ", caption)
     plain = [(u, "--", v) for u, _, v in bipartite.edges]
     return View([Scene(bipartite, "Factor graph", caption, plain)], spread=0.7)
 
 
 @build_view.register
 def _factorization(product: Factorization) -> View:
-    return factor_story(product.graph, product.factors, product.graph.kind != "undirected")
+    return factor_view(product.graph, product.factors, product.graph.kind != "undirected")
 
 
 def factor_graph(g: GraphLike) -> View:
     """The factor graph to `draw`: of a Markov network's own factors, or else of the graph's."""
     if isinstance(factors := getattr(g, "factors", None), tuple) and hasattr(g, "states"):
-        return factor_story(g.graph, [factor.variables for factor in factors], directed=False)
+        return factor_view(g.graph, [factor.variables for factor in factors], directed=False)
     return build_view(factorization(g))

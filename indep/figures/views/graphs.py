@@ -7,9 +7,10 @@ from typing import TypeVar
 
 from indep.core import arrows, words
 from indep.core.graph import KIND_NAMES, Graph, as_graph
+from indep.core.phrases import Text
 from indep.core.results import Listing, Result
 from indep.errors import IndepError
-from indep.figures import focus, lettering
+from indep.figures import focus
 from indep.figures.layout.nodes import has_flag
 from indep.figures.scene import Scene, View
 
@@ -27,10 +28,11 @@ def build_view(thing: object) -> View:
         raise IndepError(f"there is no figure of this kind of result ({type(thing).__name__})")
     graph = as_graph(thing)
     focus.refuse_if_huge(len(graph.nodes), graph._wiring.edge_count)
-    edges = "; ".join(arrows.edge_statements(graph.edges[:40])) + "; …" * (len(graph.edges) > 40)
+    edges = "; ".join(arrows.edge_statements(graph.edges[:40]))
+    edges += "; …" if len(graph.edges) > 40 else ""
     size = words.count(len(graph.nodes), "node")
-    description = lettering.plain(f"This is {KIND_NAMES[graph.kind]} of {size}. {edges}")
-    return View([bare(graph)], description=description)
+    description = f"This is {KIND_NAMES[graph.kind]} of {size}. {edges}"
+    return View([graph_scene(graph)], description=description)
 
 
 @build_view.register
@@ -38,7 +40,7 @@ def _as_it_is(view: View) -> View:
     return view
 
 
-def bare(graph: Graph, title: str = "", caption: str = "") -> Scene:
+def graph_scene(graph: Graph, title: Text = "", caption: Text = "") -> Scene:
     scene = Scene(graph, title, caption)
     for flag, style in _FLAGS.items():
         flagged = (node for node in graph.nodes if has_flag(graph, node, flag))
@@ -54,9 +56,9 @@ def first_few(items: Iterable[T]) -> tuple[list[T], str]:
     more = sum(1 for _ in islice(rest, MOST_COUNTED + 1))
     if more > MOST_COUNTED:
         return shown, f"and over {MOST_COUNTED:,} more"
-    return shown, f"and {more:,} more" if more else ""
+    return shown, words.more(more) if more else ""
 
 
 def shared_if_small(graph: Graph) -> Graph | None:
-    """The stage for panels about different parts of a graph: if it is large, each has its own."""
+    """Panels about different parts of a graph share its layout, unless it is large."""
     return graph if focus.is_small(graph) else None

@@ -4,9 +4,12 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 
 from indep.core import words
+from indep.core.blocks import TrailLine
 from indep.core.claim import Claim
 from indep.core.graph import Graph, Node
-from indep.figures.scene import Band, Region, Scene, View, label, listed, note, stated
+from indep.core.phrases import Phrase, Text, join, name, names
+from indep.figures import lettering
+from indep.figures.scene import FEW, Band, BandStyle, Region, Scene, View, labelled, note
 from indep.figures.views.graphs import build_view, first_few, shared_if_small
 from indep.structure.blankets import Blanket
 from indep.structure.blocking import Blocking
@@ -20,58 +23,58 @@ MOST_IN_CAPTION = 12
 _CONNECTED = {"undirected": "connected", "admg": "m-connected"}
 
 
-def posed(question: Question, title: str = "", caption: str = "") -> Scene:
+def question_scene(question: Question, title: Text = "", caption: Text = "") -> Scene:
     """The graph with the question's nodes marked. Of a class of DAGs it shows the one asked."""
     scene = Scene(question.graph._member, title, caption)
     scene.mark(question.x + question.y, "asked")
     scene.mark(question.given, "given")
-    scene.matter = [*question.x, *question.y]
+    scene.focus = [*question.x, *question.y]
     return scene
 
 
-def asked(question: Question) -> str:
+def question_phrase(question: Question) -> Phrase:
     """`D and S given L`."""
-    x, y, given = (listed(question.graph, part) for part in question.sets)
-    if max(len(question.x), len(question.y)) > 1 and y:
-        x, y = (f"{{{s}}}" if len(p) > 1 else s for s, p in ((x, question.x), (y, question.y)))
-    return x + f" and {y}" * bool(y) + f" given {given}" * bool(given)
+    sides = [side for side in (question.x, question.y) if side]
+    said = join(" and ", (_set(s) if len(s) > 1 and question.y else names(s, FEW) for s in sides))
+    return said + " given " + names(question.given, FEW) if question.given else said
 
 
-def path(trail: Trail) -> str:
-    graph, nodes, marks = trail.question.graph, trail.nodes, trail.marks
-
-    def steps(places: Iterable[int]) -> str:
-        return "".join(f" {ARROWS[marks[k - 1]]} {label(graph, nodes[k])}" for k in places)
-
-    if len(nodes) <= MOST_IN_CAPTION:
-        return label(graph, nodes[0]) + steps(range(1, len(nodes)))
-    return (
-        f"{label(graph, nodes[0])}{steps(range(1, 4))} …{steps(range(len(nodes) - 3, len(nodes)))}"
-    )
+def _set(nodes: Sequence[Node], limit: int = FEW) -> Phrase:
+    return Phrase("{", names(nodes, limit), "}")
 
 
-def reason(graph: Graph, junction: Junction) -> str:
-    """`Junction.why` in two to four words."""
+def trail_phrase(trail: Trail) -> Phrase:
+    """`D → G ← I → S`, short enough for a caption."""
+    return TrailLine(trail.nodes, [ARROWS[m] for m in trail.marks], MOST_IN_CAPTION).phrase
+
+
+def junction_note(graph: Graph, junction: Junction) -> Phrase:
+    """The state of a junction in two to four words."""
+    state: Text
     if junction.descent:
-        state = f"opened by {label(graph, junction.opened_by)}"
+        state = "opened by " + name(junction.opened_by)
     elif junction.observed:
         state = "observed"
     else:
         state = "latent" if junction.node in graph.latent and junction.open else "unobserved"
     kind = "" if graph.kind == "undirected" else f"{junction.kind},\n"
-    return "✗ " * junction.blocked + kind + state
+    return Phrase("✗ " if junction.blocked else "", kind, state)
 
 
 def show_trails(
-    scene: Scene, trails: Sequence[Trail], blockers: Sequence[Junction] | None = None
+    scene: Scene,
+    trails: Sequence[Trail],
+    blockers: Sequence[Junction] | None = None,
+    style: BandStyle = "active",
 ) -> None:
-    """Add bands, frames at the `blockers` (by default all), and one reason to a node."""
+    """Add bands, in `style` if open; frames at the `blockers` (by default all); and notes."""
     if blockers is None:
         blockers = [junction for trail in trails for junction in trail.blockers]
-    said = {junction.node: (junction, "warning") for junction in reversed(blockers)}
-    said = {junction.node: said[junction.node] for junction in blockers}
+    said: dict[Node, tuple[Junction, str]] = {}
+    for junction in blockers:
+        said.setdefault(junction.node, (junction, "warning"))
     scene.blockers += said
-    scene.bands += (Band(t.edges, "active" if t.active else "blocked") for t in trails)
+    scene.bands += (Band(t.edges, style if t.active else "blocked") for t in trails)
     descents: list[Node] = []
     for trail in trails:
         active = trail.active
@@ -85,15 +88,21 @@ def show_trails(
             descents += junction.descent[::-1]
             if junction.descent and active:
                 scene.bands.append(Band.along(junction.descent, "opening"))
-    scene.notes += ((node, note(reason(scene.graph, j), look)) for node, (j, look) in said.items())
+    noted = {node for node, _ in scene.notes}
+    scene.notes += (
+        (node, note(junction_note(scene.graph, junction), look))
+        for node, (junction, look) in said.items()
+        if node not in noted
+    )
     ends = [trail.nodes[end] for trail in trails for end in (0, -1)]
     inward = [pair for trail in trails for pair in zip(trail.nodes, trail.nodes[::-1], strict=True)]
-    scene.matter = [*ends, *scene.blockers, *chain(*inward), *descents, *(scene.matter or ())]
+    scene.focus = [*ends, *scene.blockers, *chain(*inward), *descents, *(scene.focus or ())]
 
 
-def trail_scene(trail: Trail, title: str) -> Scene:
+def trail_scene(trail: Trail, title: Text) -> Scene:
     state = "active" if trail.active else "blocked"
-    scene = posed(trail.question, title, f"{state}{member_note(trail.question)}: {path(trail)}")
+    caption = Phrase(state, member_note(trail.question), ": ", trail_phrase(trail))
+    scene = question_scene(trail.question, title, caption)
     show_trails(scene, [trail])
     return scene
 
@@ -107,45 +116,45 @@ def sides(question: Question) -> list[Region]:
     ]
 
 
-def _where_blocked(blocking: Blocking, scene: Scene) -> str:
-    graph, nodes, count = blocking.question.graph, scene.blockers, len(blocking.trails)
+def _where_blocked(blocking: Blocking, nodes: Sequence[Node]) -> Phrase:
+    count = len(blocking.trails)
     if not blocking.complete:
-        return f"every trail is blocked, at such nodes as {listed(graph, nodes)}"
+        return "every trail is blocked, at such nodes as " + names(nodes, FEW)
     if blocking.every_trail and count == 1:
-        return f"the only trail is blocked at {listed(graph, nodes, 8)}"
+        return "the only trail is blocked at " + names(nodes, 8)
     if len(nodes) > 8:
-        where = f"one of {listed(graph, nodes, 7)}"
+        where = "one of " + names(nodes, 6)
     else:
-        where = " or ".join(listed(graph, part, 8) for part in (nodes[:-1], nodes[-1:]) if part)
+        where = join(" or ", (names(part) for part in (nodes[:-1], nodes[-1:]) if part))
     if blocking.every_trail:
-        return f"each of the {count} trails is blocked at {where}"
-    below = ", or at a collider below" * blocking.reaches_below
-    return f"every trail is blocked at {where}{below}"
+        return f"each of the {count} trails is blocked at " + where
+    below = ", or at a collider below" if blocking.reaches_below else ""
+    return "every trail is blocked at " + where + below
 
 
-def _blocked_scene(blocking: Blocking, title: str) -> Scene:
-    question, graph = blocking.question, blocking.question.graph
-    scene, count = posed(question, title), len(blocking.trails)
-    if graph.kind == "undirected":
+def _blocked_scene(blocking: Blocking, title: Text) -> Scene:
+    question = blocking.question
+    scene = question_scene(question, title)
+    if question.graph.kind == "undirected":
         scene.regions = sides(question)
         on_trails = (node for trail in blocking.trails for node in trail.nodes)
-        scene.matter = [*(scene.matter or ()), *on_trails]
-        scene.caption = f"every path between the two sides meets {listed(graph, question.given)}"
+        scene.focus = [*(scene.focus or ()), *on_trails]
+        scene.caption = "every path between the two sides meets " + names(question.given, FEW)
     else:
         show_trails(scene, blocking.trails, blocking.blockers)
-        scene.caption = _where_blocked(blocking, scene) + member_note(question)
-    if not count:
+        scene.caption = _where_blocked(blocking, scene.blockers) + member_note(question)
+    if not blocking.trails:
         scene.caption = "no trail joins them"
     return scene
 
 
 def verdict_scene(verdict: GraphVerdict) -> Scene:
     if verdict.blocking is not None:
-        return _blocked_scene(verdict.blocking, stated(verdict.graph, verdict.claim.independence))
+        return _blocked_scene(verdict.blocking, verdict.claim.independence.phrase(FEW))
     assert verdict.witness is not None
     connected = _CONNECTED.get(verdict.graph.kind, "d-connected")
     as_put = Question(verdict.graph, *verdict.claim.parts)
-    return trail_scene(verdict.witness, f"{asked(as_put)}: {connected}")
+    return trail_scene(verdict.witness, question_phrase(as_put) + f": {connected}")
 
 
 def claim_scene(graph: Graph, claim: Claim) -> Scene:
@@ -159,33 +168,36 @@ def _verdict(verdict: GraphVerdict) -> View:
 
 @build_view.register
 def _trail(trail: Trail) -> View:
-    return View([trail_scene(trail, f"A trail between {asked(trail.question)}")])
+    return View([trail_scene(trail, "A trail between " + question_phrase(trail.question))])
 
 
 @build_view.register
 def _trails(trails: Trails) -> View:
     question = trails.question
-    title = f"{'Active trails' if trails.only_active else 'Trails'} between {asked(question)}"
+    kind = "Active trails" if trails.only_active else "Trails"
     shown, more = first_few(trails)
-    scenes = [trail_scene(trail, "") for trail in shown] or [posed(question, "", "there are none")]
-    return View(scenes, title, more, stage=shared_if_small(question.graph._member))
+    scenes = [trail_scene(trail, "") for trail in shown]
+    scenes = scenes or [question_scene(question, "", "there are none")]
+    title = f"{kind} between " + question_phrase(question)
+    return View(scenes, title, more, shared=shared_if_small(scenes[0].graph))
 
 
 def _obstacle_scene(constraints: Constraints) -> Scene:
     question, graph = constraints.question, constraints.question.graph
-    x, y = listed(graph, question.x), listed(graph, question.y)
-    scene = posed(question, f"No set separates {x} from {y}")
+    title = Phrase("No set separates ", names(question.x, FEW), " from ", names(question.y, FEW))
+    scene = question_scene(question, title)
     if (trail := constraints.obstacle) is not None:
         show_trails(scene, [trail])
         scene.bands = scene.bands[:1]
-        excuses = {
+        reasons = {
             j.node: "collider,\nopen either way"
             if j.kind == "collider"
             else f"{j.kind},\n{'latent' if j.node in graph.latent else 'excluded'}"
             for j in trail.junctions
         }
-        scene.notes = [(node, note(excuse)) for node, excuse in excuses.items()]
-        scene.caption = f"{'in the way' if trail.junctions else 'they are adjacent'}: {path(trail)}"
+        scene.notes = [(node, note(reason)) for node, reason in reasons.items()]
+        opening = "in the way: " if trail.junctions else "they are adjacent: "
+        scene.caption = opening + trail_phrase(trail)
     return scene
 
 
@@ -198,25 +210,26 @@ def _separator_scene(question: Question, nodes: Iterable[Node]) -> Scene:
 def _separator(found: Separator) -> View:
     if found.nodes is None:
         return View([_obstacle_scene(found.constraints)])
-    scene = _separator_scene(found.constraints.question, found.nodes)
-    kind = "smallest" if found.smallest else "minimal"
-    members = listed(scene.graph, scene.graph.ordered(found.nodes), 8)
-    opening = f"{kind} separator: {{{members}}}" if members else "the empty set separates them"
-    scene.caption = f"{opening}\n{scene.caption}"
+    question = found.constraints.question
+    scene = _separator_scene(question, found.nodes)
+    opening: Text = "the empty set separates them"
+    if found.nodes:
+        kind = "smallest" if found.smallest else "minimal"
+        opening = f"{kind} separator: " + _set(question.graph.ordered(found.nodes), 8)
+    scene.caption = Phrase(opening, "\n", scene.caption)
     return View([scene])
 
 
 @build_view.register
 def _separators(found: Separators) -> View:
-    question, graph = found.constraints.question, found.constraints.question.graph
+    question = found.constraints.question
     shown, more = first_few(found)
     if not shown:
         return View([_obstacle_scene(found.constraints)])
     scenes = [_separator_scene(question, nodes) for nodes in shown]
-    title = (
-        f"Minimal sets that separate {listed(graph, question.x)} from {listed(graph, question.y)}"
-    )
-    return View(scenes, title, more, stage=graph._member)
+    x, y = names(question.x, FEW), names(question.y, FEW)
+    title = Phrase("Minimal sets that separate ", x, " from ", y)
+    return View(scenes, title, more, shared=scenes[0].graph)
 
 
 @build_view.register
@@ -224,36 +237,42 @@ def _repair(repair: Repair) -> View:
     graph, before = repair.graph, claim_scene(repair.graph, repair.original)
     if repair.claim is None:
         x, y, _ = map(list, repair.original.parts)
-        return View(
-            [before, _obstacle_scene(Constraints.of(graph, x, y, (), ()))], stage=graph._member
-        )
+        obstacle = _obstacle_scene(Constraints.of(graph, x, y, (), ()))
+        return View([before, obstacle], shared=before.graph)
     if not repair.add and not repair.drop:
         return View([before])
     changes = [
-        f"{verb} {listed(graph, graph.ordered(nodes))}"
-        for verb, nodes in (("add", repair.add), ("drop", repair.drop))
+        verb + names(graph.ordered(nodes), FEW)
+        for verb, nodes in (("add ", repair.add), ("drop ", repair.drop))
         if nodes
     ]
-    title = f"To make it hold, {' and '.join(changes)}"
-    return View(
-        [before, claim_scene(graph, repair.claim)], title, stage=graph._member, sequence=True
-    )
+    title = "To make it hold, " + join(" and ", changes)
+    after = claim_scene(graph, repair.claim)
+    return View([before, after], title, shared=before.graph, sequence=True)
 
 
 @build_view.register
 def _blanket(blanket: Blanket) -> View:
-    graph, claim = blanket.graph, blanket.claim
-    scene = Scene(graph, f"Markov blanket of {listed(graph, blanket.x)}")
-    scene.caption = stated(graph, claim) if claim else "no node is outside it"
-    if claim and len(claim.parts[1]) > 4:
-        shield = listed(graph, claim.parts[2], 8)
-        rest = words.count(len(claim.parts[1]), "other node")
-        scene.caption = f"{listed(graph, blanket.x)} ⊥ all {rest}{' | ' * bool(shield)}{shield}"
+    graph, claim, x = blanket.graph, blanket.claim, names(blanket.x, FEW)
+    scene = Scene(graph, "Markov blanket of " + x)
+    scene.caption = claim.phrase(FEW) if claim else "no node is outside it"
+    if claim and len(claim.parts[1]) >= FEW:
+        _, others, given = claim.parts
+        scene.caption = x + f" ⊥ all {words.count(len(others), 'other node')}"
+        if given:
+            scene.caption += " | " + names(given, 8)
     links = [node for member in blanket.members if member.trail for node in member.trail.nodes]
-    scene.matter = [*blanket.x, *blanket.roles, *links]
-    inside = set(scene.matter)
+    scene.focus = [*blanket.x, *blanket.roles, *links]
+    inside = set(scene.focus)
     scene.mark(blanket.x, "asked")
     scene.mark(blanket.roles, "given")
     scene.mark((node for node in graph.nodes if node not in inside), "faded")
     scene.notes = [(node, note(role)) for node, role in blanket.roles.items()]
     return View([scene])
+
+
+posed = question_scene  # OLD
+
+
+def path(trail: Trail) -> str:  # OLD
+    return lettering.marked(labelled(trail.question.graph, trail_phrase(trail)))

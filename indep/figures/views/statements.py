@@ -6,10 +6,9 @@ from indep.core.claim import Claim
 from indep.core.graph import Graph, GraphLike, Node, Nodes, as_graph
 from indep.core.results import Report
 from indep.errors import IndepError
-from indep.figures import lettering
-from indep.figures.scene import Chart, Region, Scene, View, stated
+from indep.figures.scene import FEW, Chart, Region, Scene, View
 from indep.figures.views.graphs import build_view, first_few, shared_if_small
-from indep.figures.views.separation import posed
+from indep.figures.views.separation import question_scene
 from indep.structure.question import Question
 from indep.structure.statements import Independences, independences
 
@@ -17,8 +16,8 @@ from indep.structure.statements import Independences, independences
 def statement_scene(graph: Graph, claim: Claim) -> Scene:
     """The two sides of a claim, tinted, and what is given."""
     x, y, given = claim.parts
-    scene = posed(Question(graph, *claim.parts), caption=stated(graph, claim))
-    scene.matter = [x[0], y[0], *given, *x, *y]
+    scene = question_scene(Question(graph, *claim.parts), caption=claim.phrase(FEW))
+    scene.focus = [x[0], y[0], *given, *x, *y]
     scene.regions = [Region(x, "near side"), Region(y, "far side")]
     return scene
 
@@ -31,7 +30,7 @@ def _independences(claims: Independences) -> View:
     title = claims.title().partition(" (")[0]
     if not scenes:
         return View([Scene(graph, title, "there are none")])
-    return View(scenes, title, more, stage=shared_if_small(graph))
+    return View(scenes, title, more, shared=shared_if_small(graph))
 
 
 @build_view.register
@@ -42,11 +41,11 @@ def _report(report: Report) -> View:
     # A verdict with several panels of its own is shown by its first.
     panels = [build_view(verdict).panels[0] for verdict in verdicts]
     graphs = [panel.graph for panel in panels if isinstance(panel, Scene)]
-    stage = shared_if_small(graphs[0]) if graphs and len(set(graphs)) == 1 else None
-    summary = lettering.plain(report.summary().rstrip("."))
+    shared = shared_if_small(graphs[0]) if graphs and len(set(graphs)) == 1 else None
+    summary = report.summary().rstrip(".")
     if len(panels) < 2:
         return View(panels or [Chart([])], caption=summary)
-    return View(panels, summary, more, stage=stage)
+    return View(panels, summary, more, shared=shared)
 
 
 def _widened(graph: Graph, claim: Claim) -> Claim:
@@ -90,5 +89,5 @@ def markov_properties(g: GraphLike, about: Nodes | None = None) -> View:
     scenes = []
     for title, (claim, rule) in rules.items():
         scenes.append(scene := statement_scene(graph, claim))
-        scene.title, scene.caption = title, f"{scene.caption}\ngiven {rule}"
-    return View(scenes, stage=graph, columns=3, description="The three Markov properties.")
+        scene.title, scene.caption = title, scene.caption + f"\ngiven {rule}"
+    return View(scenes, shared=graph, columns=3, description="The three Markov properties.")
