@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import indep
+from indep import limits
 from indep.core.arguments import resolve
 from indep.core.claim import Claim, parse_claims
 from indep.core.claim_text import name_list, states_a_claim
@@ -70,12 +71,12 @@ def load_model(word: str) -> Any:
 
 def load_data(word: str, **options: Any) -> "DataFrame":
     """The table in a file or on standard input. The `options` are those of `parse_data`."""
-    from indep.io.tables.datafile import MAX_BYTES, parse_data
+    from indep.io.tables.datafile import parse_data
 
-    return parse_data(*_content(word, MAX_BYTES), **options)
+    return parse_data(*_content(word, limits.DATA_FILE), **options)
 
 
-def _content(word: str, limit: int = files.MAX_BYTES) -> tuple[bytes, str]:
+def _content(word: str, limit: limits.Limit | None = None) -> tuple[bytes, str]:
     """What a file holds, or for `-` standard input, and its name."""
     if word != "-":
         return files.read_bytes(word, limit), word

@@ -1,13 +1,13 @@
 """Which column a name stands for."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from unicodedata import normalize
 
+from indep.core import words
+from indep.core.arguments import several
 from indep.core.graph import Node, Nodes
 from indep.errors import IndepError, UnknownNameError
-
-_MAX_REPORTED = 8
 
 
 def find_columns(wanted: Nodes, names: Sequence[Node], noun: str = "column") -> list[Node]:
@@ -19,7 +19,7 @@ def find_columns(wanted: Nodes, names: Sequence[Node], noun: str = "column") -> 
     >>> find_columns([1, "Body mass"], ["1", "body_mass", "age"])
     ['1', 'body_mass']
     """
-    asked = _listed(wanted, names)
+    asked = list(wanted) if isinstance(wanted, list) else several(wanted, names)
     found: dict[Node, Node] = {}
     missing = list(dict.fromkeys(asked))
     for form in (lambda name: name, str, _caseless, _wording):
@@ -38,19 +38,12 @@ def find_columns(wanted: Nodes, names: Sequence[Node], noun: str = "column") -> 
                     )
         missing = [name for name in missing if name not in found]
     if missing:
-        taken = set(found.values())
-        raise _unknown(missing, [name for name in names if name not in taken], noun, bool(taken))
+        raise _unknown(missing, names, set(found.values()), noun)
     return [found[name] for name in asked]
 
 
 def find_column(name: Node, names: Sequence[Node], noun: str = "column") -> Node:
     return find_columns([name], names, noun)[0]
-
-
-def _listed(wanted: Nodes, names: Sequence[Node]) -> list[Node]:
-    if isinstance(wanted, str) or not isinstance(wanted, Iterable):
-        return [] if wanted is None else [wanted]
-    return [wanted] if type(wanted) is tuple and wanted in names else list(wanted)
 
 
 def _caseless(name: Node) -> str:
@@ -62,12 +55,14 @@ def _wording(name: Node) -> str:
     return re.sub(r"(?<=\w)[\s._-]+(?=\w)", " ", _caseless(name))
 
 
-def _unknown(missing: list[Node], spare: list[Node], noun: str, other: bool) -> UnknownNameError:
-    """Near matches come from the `spare` columns: those that no `other` name has taken."""
-    lines = [str(UnknownNameError.among(name, spare, noun)) for name in missing[:_MAX_REPORTED]]
-    if other:
-        lines = [re.sub(f"(; the|; there are no) ({noun}s)", r"\1 other \2", s) for s in lines]
+def _unknown(
+    missing: list[Node], names: Sequence[Node], taken: set[Node], noun: str
+) -> UnknownNameError:
+    """The columns that no other name has `taken` are suggested first."""
+    names = sorted(names, key=taken.__contains__)
+    shown, rest = words.first(missing, 8)
+    errors = [UnknownNameError.among(name, names, noun) for name in shown]
     if len(missing) > 1:
-        more = ["…"] * (len(missing) > len(lines))
-        lines = [f"{len(missing):,} {noun}s are missing:", *lines, *more]
-    return UnknownNameError("\n  ".join(lines))
+        lines = [f"{len(missing):,} {noun}s are missing:", *map(str, errors)]
+        errors[0].args = ("\n  ".join([*lines, words.more(rest)] if rest else lines),)
+    return errors[0]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from itertools import compress
+from math import inf
 from typing import Any, NoReturn
 from unicodedata import normalize
 
@@ -10,112 +11,92 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from indep.core.cells import unguarded
+from indep.core.cells import MISSING, decimal_mark, is_number, number, unguarded
 from indep.errors import IndepError
 
 MAX_CODES = 10  # whole numbers with this many values or fewer stand for categories
 
-MISSING = frozenset(
-    {"", "NA", "N/A", "n/a", "N.A.", "n.a.", "#N/A", "<NA>", "NaN", "nan", "NAN", "NaT"}
-    | {"NULL", "null", "\\N", "?", "."}
-)
 # Among labels these may be meant: "None" is a fine amount of damage, and "-" a test result.
 _MISSING_AMONG_NUMBERS = frozenset(
     {word.lower() for word in MISSING} | {"none", "missing", "-", "--", "–", "—"}
 )
 # Case does not count in a word. It may in a code, as in the genotypes Aa and aa.
-_WORD = re.compile(r"(?i)no\Z|(?!(?:(.)\1)+\Z).*[^\W\d_]{3}")
-_ORNAMENT = re.compile(r"\A[$€£¥]\s?|(?<=\A-)[$€£¥]|\s?[$€£¥%]\Z|\A'(?=[-\d])")
-_NUMBER = {
-    decimal: re.compile(
-        rf"[+-]?(?:(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{group}'’\s][0-9]{{3}})+)(?:[{decimal}][0-9]*)?"
-        rf"|[{decimal}][0-9]+)(?:[eE][+-]?[0-9]+)?|[+-]?(?i:inf(?:inity)?)"
-    )
-    for decimal, group in (".,", ",.")
-}
+_WORD = re.compile(r"(?i)no\.?\Z|(?!(?:(.)\1)+\Z).*[^\W\d_]{3}")
 _QUANTITY = re.compile(r"[<>≤≥~]?=? ?[-−]?[0-9][0-9.,]*+[^0-9]*")  # 12.5 kg
 _SCALE_END = re.compile(r"(?i)(?:[<>≤≥]=?|(?:more|less|fewer) than|over|under)? ?[0-9]")  # 3+
+_THREE_PLACES = re.compile(r"[+-]?[0-9]{1,3}([.,])[0-9]{3}")  # or a thousand
 _DATE = re.compile(r"[0-9]{1,4}([-/. ])\w{1,3}\1[0-9]{1,4}")
 _DATE_FORMATS = ("ISO8601", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d %b %Y", "%d-%b-%Y")
-_GROUPING = {".": re.compile(r"[,'’\s]"), ",": re.compile(r"[.'’\s]")}
-
-
-def number(text: str, decimal: str = ".") -> float | None:
-    """The number in a cell, with this decimal mark, or None.
-
-    >>> number("1,234.5"), number("−1.234,5 €", ","), number("1,5")
-    (1234.5, -1234.5, None)
-    """
-    text = _ORNAMENT.sub("", text.replace("−", "-"))
-    if not _NUMBER[decimal].fullmatch(text):
-        return None
-    return float(_GROUPING[decimal].sub("", text).replace(",", "."))
 
 
 def labels(cells: "pd.Series[Any]") -> "pd.Series[Any]":
-    """The cells as categories, without the spaces around them, and missing where they say so."""
+    """The cells as categories: whole numbers in their order, and then text in alphabetical order.
+
+    A word that is typed in several ways takes its most frequent spelling.
+    """
     try:
         codes, found = pd.factorize(cells)
     except TypeError as error:
         raise IndepError(f"column {cells.name!r} must hold numbers or labels: {error}") from None
-    texts = [_plain(cell) for cell in found.tolist()]
+    texts = [as_text(cell) for cell in found.tolist()]
     usual: dict[str, str] = {}
     for k in np.argsort(-np.bincount(codes + 1, minlength=1)[1:], kind="stable").tolist():
         if texts[k] not in MISSING and _WORD.match(texts[k]):
-            texts[k] = usual.setdefault(texts[k].casefold(), texts[k])
-    place = {text: k for k, text in enumerate(sorted(set(texts) - MISSING))}
+            word = normalize("NFKC", texts[k]).casefold().rstrip(".")
+            texts[k] = usual.setdefault(word, texts[k])
+    ordered = sorted(sorted(set(texts) - MISSING), key=lambda t: len(t) if t.isdecimal() else inf)
+    place = {text: k for k, text in enumerate(ordered)}
     recoded = np.array([*(place.get(text, -1) for text in texts), -1])[codes]
-    values = pd.Categorical.from_codes(recoded, pd.Index(list(place), dtype=str), validate=False)
+    values = pd.Categorical.from_codes(recoded, pd.Index(ordered, dtype=str), validate=False)
     return pd.Series(values, index=cells.index, name=cells.name)
 
 
-def _plain(cell: object) -> str:
+def as_text(cell: object) -> str:
+    """With single spaces within it, and none around it."""
     if not isinstance(cell, float):
         return normalize("NFC", unguarded(" ".join(str(cell).split())))
     text = str(cell).removesuffix(".0")
-    return text + "0" * (text[-4:-3] == ".")  # a true 1.234 must not pass for a thousand
+    return f"{text}0" if _THREE_PLACES.fullmatch(text) else text  # or it might pass for a thousand
 
 
 def interpret(
-    cells: "pd.Series[Any]", decimal: str = ".", *, numeric: bool = False
+    cells: "pd.Series[Any]", decimal: str | None = None, *, numeric: bool = False
 ) -> "pd.Series[Any]":
     """Numbers if the cells are meant as numbers, or said to be `numeric`; else dates or categories.
 
-    A word among numbers or dates is an error that names the cell.
+    The `decimal` mark is the one that the cells need, unless it is given. A word among numbers or
+    dates is an error that names the cell.
     """
     column = labels(cells)
     texts, codes = column.cat.categories.tolist(), column.cat.codes.to_numpy()
-    counts = np.bincount(codes + 1, minlength=1)[1:]
+
+    def refuse(bad: list[int], cause: str) -> NoReturn:
+        row = int(np.isin(codes, bad).argmax())
+        raise IndepError(
+            f"{cell_name(cells, row)}: {texts[codes[row]][:60]!r} {cause}; correct it, "
+            "leave it empty if it is missing, or declare the column categorical"
+        )
+
     if not numeric and (dates := _dates(texts)) is not None:
         if strays := _strays(texts, dates.isna()):
-            _refuse(cells, codes, strays, "is not a date like the rest", texts)
+            refuse(strays, "is not a date like the rest")
         return pd.Series(dates.array.take(codes, allow_fill=True), cells.index, name=cells.name)
 
-    other = "," if decimal == "." else "."
+    decimal = decimal or decimal_mark(texts) or "."
     numbers = [number(text, decimal) for text in texts]
-    rivals = [
-        number(t, other) if other in t or decimal in t else n
-        for t, n in zip(texts, numbers, strict=True)
-    ]
-    strays, rival_strays = (_strays(texts, (n is None for n in ns)) for ns in (numbers, rivals))
-    marked = sum(
-        count for count, text in zip(counts, texts, strict=True) if other in text or decimal in text
-    )
-    if counts[rival_strays].sum() < counts[strays].sum() > marked / 2:  # typed the other way
-        decimal, other, numbers, strays = other, decimal, rivals, rival_strays
-
-    if strays:
-        words = [k for k in strays if rivals[k] is None]
-        if not numeric and words and not _meant_as_numbers(texts, words, counts):
+    if strays := _strays(texts, (value is None for value in numbers)):
+        words = [k for k in strays if not is_number(texts[k])]
+        if not numeric and words and not _meant_as_numbers(texts, words, codes):
             return column
-        plain = not numeric and any(n is not None for n in numbers)
-        _refuse(cells, codes, strays, "is not a number" + " like the rest" * plain, texts)
-    # Beside 0.802, a 1,802 is as likely a slip as a thousand.
-    shapes = {mark: re.compile(rf"[+-]?[0-9]{{1,3}}[{mark}][0-9]{{3}}").fullmatch for mark in ".,"}
-    unclear = [k for k, text in enumerate(texts) if shapes[other](text)]
-    settled = any("." in text and "," in text for text in texts)
-    if unclear and not settled and any(map(shapes[decimal], texts)):
-        _refuse(cells, codes, unclear, "could have a decimal mark or a thousands mark", texts)
+        alone = numeric or all(value is None for value in numbers)
+        refuse(strays, "is not a number" if alone else "is not a number like the rest")
+    # Beside 0.802, a 1,802 is as likely a slip as a thousand, unless a 1,802.5 shows the habit.
+    marks = {
+        k: found[1] for k, text in enumerate(texts) if (found := _THREE_PLACES.fullmatch(text))
+    }
+    if len(set(marks.values())) > 1 and not any("." in text and "," in text for text in texts):
+        unclear = [k for k, mark in marks.items() if mark != decimal]
+        refuse(unclear, "could have a decimal mark or a thousands mark")
     values = np.array([*numbers, None], dtype=float)[codes]
     return pd.Series(values, index=cells.index, name=cells.name)
 
@@ -139,8 +120,9 @@ def _strays(texts: list[str], unread: Iterable[bool]) -> list[int]:
     ]
 
 
-def _meant_as_numbers(texts: list[str], words: list[int], counts: Any) -> bool:
+def _meant_as_numbers(texts: list[str], words: list[int], codes: Any) -> bool:
     """Whether these are numbers with `words` among them, and not labels or a scale: 1, 2, 3+."""
+    counts = np.bincount(codes + 1, minlength=1)[1:]
     others = set(range(len(texts))).difference(words)
     numeric = [k for k in others if texts[k].lower() not in _MISSING_AMONG_NUMBERS]
     quantities = sum(bool(_QUANTITY.fullmatch(texts[k])) for k in words)
@@ -152,16 +134,6 @@ def _meant_as_numbers(texts: list[str], words: list[int], counts: Any) -> bool:
         return False
     rows = counts[numeric].sum()
     return bool(rows > counts[words].sum() or 2 * rows >= counts.sum())
-
-
-def _refuse(
-    cells: "pd.Series[Any]", codes: Any, bad: list[int], cause: str, texts: list[str]
-) -> NoReturn:
-    row = int(np.isin(codes, bad).argmax())
-    raise IndepError(
-        f"{cell_name(cells, row)}: {texts[codes[row]][:60]!r} {cause}; correct it, "
-        "leave it empty if it is missing, or declare the column categorical"
-    )
 
 
 def finite(cells: "pd.Series[Any]") -> NDArray[np.float64]:

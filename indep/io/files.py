@@ -10,18 +10,20 @@ from contextvars import ContextVar
 from io import BufferedIOBase
 from typing import IO, TypeAlias
 
+from indep import limits
 from indep.errors import IndepError, TooLargeError
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
-MAX_BYTES = 40 * 2**20  # the densest text takes 90 times its size in memory
+MIB = 2**20
+MAX_BYTES = limits.GRAPH_FILE.most * MIB
 
 _OPEN_STREAM = re.compile(r"/dev/(std(out|err)|fd/\d+)")
 _transaction: ContextVar["_Transaction | None"] = ContextVar("transaction", default=None)
 
 
-def read_bytes(path: FilePath, limit: int = MAX_BYTES) -> bytes:
-    """A file's content, unpacked if its name ends in `.gz`."""
+def read_bytes(path: FilePath, limit: limits.Limit | None = None) -> bytes:
+    """A file's content, unpacked if its name ends in `.gz`. The `limit` is in MiB."""
     path = os.fspath(path)
     try:
         with gzip.open(path) if path.lower().endswith(".gz") else open(path, "rb") as file:
@@ -32,7 +34,9 @@ def read_bytes(path: FilePath, limit: int = MAX_BYTES) -> bytes:
         raise IndepError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
 
 
-def read_stream(stream: BufferedIOBase | IO[bytes], source: str, limit: int = MAX_BYTES) -> bytes:
+def read_stream(
+    stream: BufferedIOBase | IO[bytes], source: str, limit: limits.Limit | None = None
+) -> bytes:
     """All of a stream, in pieces, so that the limit itself is never allocated."""
     if running := _transaction.get():
         with suppress(OSError):  # a stream in memory has no descriptor
@@ -41,9 +45,17 @@ def read_stream(stream: BufferedIOBase | IO[bytes], source: str, limit: int = MA
     size = 0
     while piece := stream.read(2**16):
         pieces.append(piece)
-        if (size := size + len(piece)) > limit:
-            raise TooLargeError(f"{source} holds more than the limit of {limit // 2**20:,} MiB")
+        check_size(size := size + len(piece), source, limit)
     return b"".join(pieces)
+
+
+def check_size(size: float, source: object, limit: limits.Limit | None = None) -> None:
+    """Refuse `size` bytes if they pass `limit`, by default that on the file of a graph or model."""
+    limit = limit or limits.GRAPH_FILE
+    if size > limit.most * MIB:
+        error = limit.error()
+        error.args = (f"{source}: {error}",)
+        raise error
 
 
 def decode(content: bytes, source: FilePath) -> str:

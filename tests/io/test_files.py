@@ -5,6 +5,7 @@ import pytest
 
 import indep
 from indep.io import files
+from indep.limits import Limit
 
 
 def test_a_failed_write_leaves_the_old_file_whole(tmp_path, monkeypatch):
@@ -34,7 +35,7 @@ def test_a_gzip_is_held_to_the_limit_as_it_unpacks(tmp_path):
     path = tmp_path / "zeros.gz"
     path.write_bytes(gzip.compress(bytes(2**21)))
     with pytest.raises(indep.TooLargeError, match="limit of 1 MiB"):
-        files.read_bytes(path, limit=2**20)
+        files.read_bytes(path, Limit(1, "MiB"))
 
 
 @pytest.mark.parametrize(

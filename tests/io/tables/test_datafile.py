@@ -7,7 +7,8 @@ import pandas as pd
 import pytest
 
 import indep
-from indep.io.tables import datalayout
+from indep import limits
+from indep.io.tables.datafile import parse_data
 
 CLEAN = "arm,age,dose\nhigh,43,1250.5\nlow,51,\nhigh,38,-0.25\nNone,60,3\n"
 BODY = CLEAN.partition("\n")[2]
@@ -37,6 +38,11 @@ VARIANTS = {
     "row names from R": "arm,age,dose\n"
     + "".join(f'"{k}",{r}\n' for k, r in enumerate(BODY.split())),
     "letter case of a label": CLEAN.replace("high,38", "HIGH,38"),
+    "full-width digits and letters": CLEAN.replace("high,38", "ｈｉｇｈ,３８"),
+    "a full stop after a label": CLEAN.replace("high,38", "high.,38"),
+    "total under an unnamed index": ",arm,age,dose\n"
+    + "".join(f"{k},{row}\n" for k, row in enumerate(BODY.split()))
+    + "Total,,192,1253.25\n",
     "no last line end": CLEAN.rstrip(),
     "typeset minus": CLEAN.replace("-", "−"),
     **{
@@ -149,9 +155,9 @@ def test_any_space_within_a_label_is_the_same(read):
 
 
 def test_too_many_values_are_refused(read, monkeypatch):
-    monkeypatch.setattr(datalayout, "MAX_VALUES", 12)
+    monkeypatch.setattr(limits, "TEXT_VALUES", limits.TEXT_VALUES._replace(most=12))
     assert read(CLEAN).size == 12
-    with pytest.raises(indep.TooLargeError, match="5 lines of 3 values"):
+    with pytest.raises(indep.TooLargeError, match="limit of 12 values"):
         read(CLEAN + "low,1,1")
 
 
@@ -193,3 +199,83 @@ def test_workbook(table, tmp_path):
 def test_a_damaged_file_is_bad_input(read, name):
     with pytest.raises(indep.IndepError, match=name):
         read(CLEAN, name)
+
+
+@pytest.mark.parametrize("codes", [["250.0", "250.00", "250", "01", "1"], ["1e3", "1000"]])
+def test_codes_that_are_declared_categorical_keep_their_spelling(read, codes):
+    content = "ICD code,b\n" + "".join(f"{code},1\n" for code in codes)
+    assert list(read(content, categorical="icd_code")["ICD code"]) == codes
+    renamed = parse_data(content.encode(), "d.csv", categorical="x", rename={"icd code": "x"})
+    assert list(renamed.x) == codes
+    assert read(content)["ICD code"].nunique() < len(codes)
+
+
+def test_whole_numbers_among_labels_come_in_their_order(read):
+    column = read("a,b\n10,1\n9,1\n10+,1\n", categorical="a").a
+    assert list(column.cat.categories) == ["9", "10", "10+"]
+
+
+@pytest.mark.parametrize("ordered", [False, True])
+@pytest.mark.parametrize("extension", ["parquet", "feather"])
+def test_categories_of_numbers_stay_categories(extension, ordered, tmp_path):
+    pytest.importorskip("pyarrow")
+    site = pd.Categorical([*range(12), None] * 3, ordered=ordered)
+    path = tmp_path / f"data.{extension}"
+    getattr(pd.DataFrame({"site": site, "y": range(39)}), f"to_{extension}")(path)
+    found = indep.read_data(path).site
+    assert (len(found.cat.categories), found.cat.ordered, found.isna().sum()) == (12, ordered, 3)
+
+
+@pytest.mark.parametrize("index", [["arm"], ["arm", "age"]])
+def test_a_parquet_index_that_repeats_a_column(index, table, tmp_path):
+    pytest.importorskip("pyarrow")
+    table.set_index(index, drop=False).to_parquet(tmp_path / "data.parquet")
+    pd.testing.assert_frame_equal(indep.read_data(tmp_path / "data.parquet"), table)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        ",a,b,total\na,1,,\nb,0.5,1,\ntotal,0.25,-0.5,1\n",
+        ",a,b,total\na,1\nb,0.5,1\ntotal,0.25,-0.5,1\n",
+        "a b total\na 1\nb .5 1\ntotal .25 -.5 1\n",
+        "Correlations\n\n;a;b;total\na;1\nb;0,5;1\ntotal;0,25;-0,5;1\n",
+    ],
+)
+def test_a_lower_triangle_keeps_the_names_of_its_rows(read, content):
+    names = ["a", "b", "total"]
+    values = [[1, np.nan, np.nan], [0.5, 1, np.nan], [0.25, -0.5, 1]]
+    pd.testing.assert_frame_equal(read(content), pd.DataFrame(values, names, names))
+
+
+def test_a_triangle_without_names_of_rows(read):
+    assert read("a,b,c\n1\n.5,1\n.2,.3,1\n").count().tolist() == [3, 2, 1]
+
+
+def test_a_saved_matrix_is_renamed_on_both_sides(tmp_path):
+    pytest.importorskip("pyarrow")
+    matrix = pd.DataFrame([[1, 0.5], [0.5, 1]], ["a", "b"], ["a", "b"])
+    for name, content in {"m.csv": matrix.to_csv().encode(), "m.pq": matrix.to_parquet()}.items():
+        found = parse_data(content, name, rename={"a": "x"})
+        assert list(found.index) == list(found.columns) == ["x", "b"]
+
+
+def test_a_decimal_mark_that_first_shows_far_down(read):
+    rows = "a;b\n" + "x;1\n" * 500
+    assert read(rows + "x;1,5\n").b.iloc[-1] == 1.5
+    with pytest.raises(indep.IndepError, match="decimals or thousands"):
+        read(rows + "x;1,500\n")
+
+
+def test_a_workbook_with_notes_dates_and_typed_numbers(tmp_path):
+    pytest.importorskip("openpyxl")
+    days = pd.date_range("2024-01-05", periods=3)
+    rows = [
+        ["day", "dose"],
+        *zip(days, [1.234, "2.5", "n/a"], strict=True),
+        ["", ""],
+        ["Source: us", ""],
+    ]
+    pd.DataFrame(rows).to_excel(tmp_path / "data.xlsx", header=False, index=False)
+    found = indep.read_data(tmp_path / "data.xlsx")
+    assert (found.day.tolist(), found.dose.tolist()[:2]) == (list(days), [1.234, 2.5])
