@@ -60,6 +60,31 @@ def graphs(draw, kinds=("dag", "undirected", "admg"), *, size=(2, 7), latent=Fal
 
 
 @st.composite
+def cyclic_graphs(draw):
+    nodes = list(NAMES[: draw(st.integers(2, 6))])
+    random = draw(st.randoms(use_true_random=True))
+    edges = [(u, "->", v) for u, v in permutations(nodes, 2) if random.random() < 1.3 / len(nodes)]
+    edges += [(u, "<->", v) for u, v in combinations(nodes, 2) if random.random() < 0.06]
+    return Graph(edges, nodes=nodes, kind=draw(st.sampled_from(["cyclic", "linear-cyclic"])))
+
+
+@st.composite
+def with_roles(
+    draw,
+    graphs=graphs(size=(3, 6)),  # noqa: B008
+    roles=("latent", "fixed", "selected", "deterministic", "deterministic"),
+):
+    """Each role goes to a few nodes. Those of an undirected graph can't be deterministic."""
+    graph = draw(graphs)
+    random = draw(st.randoms(use_true_random=True))
+    chosen = {}
+    for role in roles:
+        if role != "deterministic" or graph.kind != "undirected":
+            chosen.setdefault(role, []).extend(n for n in graph.nodes if random.random() < 0.14)
+    return Graph(graph, **chosen)
+
+
+@st.composite
 def questions(draw, graphs=graphs()):  # noqa: B008
     """A graph with disjoint lists x, y and given, the first two not empty."""
     graph = draw(graphs)

@@ -7,7 +7,7 @@ from itertools import chain
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Literal, NoReturn, TypeAlias, cast
 
-from indep.core import arrows, feedback, indices, words
+from indep.core import ancestral, arrows, feedback, indices, words
 from indep.core.arguments import several
 from indep.core.arrows import DECLARED_KINDS, ROLES, Declarations
 from indep.core.drawing import take_drawing
@@ -71,6 +71,7 @@ class Graph:
     _declared: str
     _wiring: Wiring
     _plain: Wiring | None  # the wiring, if a search of it needs to know nothing more
+    _has_roles: bool  # besides latent
     _marks: frozenset[str]
     _plates: dict[Node, tuple[str, ...]]
     _attributes: dict[Node, dict[str, str]]
@@ -150,8 +151,6 @@ class Graph:
         if kind == "pag":  # marks that no MAG fits can still be drawn and compared
             self._check_one_edge_to_a_pair()
         elif kind == "mag":
-            from indep.core import ancestral
-
             ancestral.check_mag(self.nodes, self.edges)
         elif not self._declared:
             self._check_undeclared()
@@ -164,9 +163,10 @@ class Graph:
         self._settle()
 
     def _settle(self) -> None:
+        has_roles = bool(self.fixed or self.deterministic or self.selected)
         stands_in = self.partly_directed or self._declared in ("pag", "cyclic")
-        says_more = self.fixed or self.deterministic or self.selected or self._plates
-        vars(self)["_plain"] = None if stands_in or says_more or self.temporal else self._wiring
+        plain = not (has_roles or stands_in or self._plates or self.temporal)
+        vars(self).update(_has_roles=has_roles, _plain=self._wiring if plain else None)
 
     def _check_undeclared(self) -> None:
         if {"--", "<->"} <= self._marks:
@@ -259,6 +259,10 @@ class Graph:
             else (v, mark, u)
         )
 
+    def _mark(self, u: Node, v: Node) -> str:
+        """The mark of the one edge between two nodes of a PAG, read from u to v."""
+        return next(mark for mark in REVERSED if self.edge(u, mark, v) in self._edge_set)
+
     @cached_property
     def _edge_set(self) -> frozenset[Edge]:
         return frozenset(self.edges)
@@ -293,6 +297,22 @@ class Graph:
             self._stand_in if self.partly_directed or self._declared in ("pag", "cyclic") else self
         )
 
+    @property
+    def _oriented(self) -> "Graph":
+        """The graph in whose edges a reason is given: this one or, if partly directed, a DAG."""
+        return self._stand_in if self.partly_directed else self
+
+    @cached_property
+    def _constants(self) -> dict[Node, Literal["fixed", "selected"]]:
+        nodes = self.ordered(self.fixed | self.selected)
+        return {node: "fixed" if node in self.fixed else "selected" for node in nodes}
+
+    @cached_property
+    def _functions(self) -> dict[Node, frozenset[Node]]:
+        """The parents of each deterministic node, unless it has a hidden one by `<->`."""
+        nodes = self.ordered(self.deterministic)
+        return {node: self.parents([node]) for node in nodes if not self.spouses([node])}
+
     @cached_property
     def _loops(self) -> dict[Node, int]:
         """Under σ-separation, the strongly connected component of each node on a cycle."""
@@ -306,8 +326,6 @@ class Graph:
             split.latent, split.attributes = [*self.latent, *inner], self._attributes
             return Graph(split, nodes=[*self.nodes, *inner], kind="linear-cyclic")
         if self._declared == "pag":
-            from indep.core import ancestral
-
             number, ends, marks = numbered(
                 self.nodes, ancestral.representative(self.nodes, self.edges)
             )

@@ -1,7 +1,7 @@
 """Words with node names in them, kept as names so that each view can set them its own way."""
 
 import re
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
 from indep.core import words
@@ -51,6 +51,12 @@ class Phrase:
     def __radd__(self, other: str) -> "Phrase":
         return Phrase(other, self)
 
+    def __eq__(self, other: object) -> bool:
+        return self.parts == other.parts if isinstance(other, Phrase) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self.parts)
+
     def __bool__(self) -> bool:
         return bool(self.parts)
 
@@ -82,3 +88,8 @@ def names(nodes: Iterable[Hashable], limit: int | None = None) -> Phrase:
 def braced(nodes: Iterable[Hashable]) -> Phrase:
     """A set of nodes, which shows even when it is empty."""
     return Phrase("{", names(nodes), "}")
+
+
+def children(nodes: Sequence[Hashable]) -> Phrase:
+    """`the child A`, `the children A, B`."""
+    return ("the child " if len(nodes) == 1 else "the children ") + names(nodes, 8)

@@ -48,6 +48,19 @@ class Result(ABC):
         printer.text(str(self))
 
 
+class Streamed(list[Any]):
+    """A long list that JSON writes as its items are made. It can be read once."""
+
+    def __init__(self, items: Iterator[Any], length: int):
+        self._items, self._length = items, length
+
+    def __iter__(self) -> Iterator[Any]:
+        return self._items
+
+    def __len__(self) -> int:
+        return self._length
+
+
 def json_pieces(result: Result) -> Iterator[str]:
     """JSON in ASCII, which any console can print. A node that JSON has no type for is its `str`."""
     encoder = json.JSONEncoder(indent=2, default=_plain, allow_nan=False)

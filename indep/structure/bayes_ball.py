@@ -2,15 +2,18 @@
 
 An unobserved node passes a ball from a parent to its children, and one from a child to its
 parents and children. An observed node bounces a ball from a parent back to its parents, and
-stops one from a child.
+stops one from a child. A fixed, selected or determined node acts as an observed one.
 """
 
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
-from indep.core import words
-from indep.core.graph import MARKS, GraphLike, Node, Nodes
+from indep.core import kinds
+from indep.core.blocks import Block, Indent, Sentence, Table, more
+from indep.core.edges import MARKS
+from indep.core.graph import GraphLike, Node, Nodes, as_graph
+from indep.core.phrases import Phrase, Text, join, name, names
 from indep.core.results import Result
 from indep.kernel import HEAD, TAIL
 from indep.structure.question import Question
@@ -24,15 +27,27 @@ SHOWN_MOVES = 200
 class Move:
     """The ball goes from `source` to `target`, along an edge that reads `source mark target`.
 
-    `action` and `rule` tell what let it leave. `stop` is why it can go no further, or empty.
+    `action` and `leaving` tell what let it leave. `stopping` is why it can go no further, or empty.
     """
 
     source: Node
     mark: str
     target: Node
     action: Action
-    rule: str
-    stop: str
+    leaving: Phrase
+    stopping: Phrase
+
+    @property
+    def rule(self) -> str:
+        return str(self.leaving)
+
+    @property
+    def stop(self) -> str:
+        return str(self.stopping)
+
+    def to_dict(self) -> dict[str, Any]:
+        facts = ("source", "mark", "target", "action", "rule", "stop")
+        return {fact: getattr(self, fact) for fact in facts}
 
 
 @dataclass(frozen=True, repr=False)
@@ -46,15 +61,18 @@ class Reach(Result):
     def separated(self) -> frozenset[Node]:
         question = self.question
         return frozenset(question.graph.nodes).difference(
-            self.reachable, question.x, question.given
+            self.reachable, question.x, question.given, question.graph._constants
         )
 
-    def rows(self) -> list[tuple[str, str]]:
+    def rows(self) -> list[tuple[Text, Text]]:
         sets = (("reachable", self.reachable), ("separated", self.separated))
         return [(label, _listed(self.question, nodes)) for label, nodes in sets]
 
-    def __str__(self) -> str:
-        return "\n".join([f"Nodes as seen {self.question}:", *words.columns(self.rows())])
+    def blocks(self) -> list[Block]:
+        return [
+            Sentence("Nodes as seen " + self.question.phrase() + ":"),
+            Indent([Table(self.rows())]),
+        ]
 
     def to_dict(self) -> dict[str, Any]:
         ordered = self.question.graph.ordered
@@ -77,26 +95,40 @@ class BayesBall(Result):
     def _move(self, sources: frozenset[Node], came: int, left: int, arrived: int) -> Move:
         question, graph = self.question, self.question.graph._member
         source, target = graph.nodes[left >> 1], graph.nodes[arrived >> 1]
-        here, there = words.name(source), words.name(target)
         action: Action
         if source in sources:
-            action, rule = "start", f"the ball starts at {here}"
+            action, rule = "start", "the ball starts at " + name(source)
         elif question.is_given(source):
-            action, rule = "bounce", f"{here} is observed, so the ball bounces back"
+            action, rule = "bounce", question.why_known(source) + ", so the ball bounces back"
         else:
             ways = {
                 (HEAD, TAIL): "passes down",
                 (TAIL, HEAD): "passes up",
                 (TAIL, TAIL): "turns down",
             }
-            way = ways[came & 1, left & 1] if graph._wiring.directed else "passes through"
-            action, rule = "pass", f"{here} is not observed, so the ball {way}"
-        stop = ""
+            way = "passes through" if graph._wiring.undirected else ways[came & 1, left & 1]
+            action, rule = "pass", name(source) + f" is not observed, so the ball {way}"
+        stop = Phrase()
         if question.is_given(target) and arrived & 1 == TAIL:
-            stop = f"{there} is observed, so it stops the ball"
+            stop = question.why_known(target) + ", so it stops the ball"
         elif not question.is_given(target) and arrived & 1 == HEAD and not graph.children([target]):
-            stop = f"{there} is not observed and has no child to pass to"
-        return Move(source, MARKS[left & 1, arrived & 1], target, action, rule, stop)
+            stop = name(target) + " is not observed and has no child to pass to"
+        mark = MARKS[left & 1, arrived & 1]
+        if question.graph._declared == "pag":
+            mark = question.graph._mark(source, target)
+        return Move(source, mark, target, action, rule, stop)
+
+    @cached_property
+    def _determined(self) -> frozenset[Node]:
+        """The determined nodes whose values count: those visited, and those that determine them."""
+        question, visited = self.question, (node for node, _ in self._visits)
+        found = [n for n in {*visited, *question.x} if question.known.get(n) == "determined"]
+        seen = set(found)
+        for node in found:
+            above = question.graph.parents([node]) - seen
+            seen |= above
+            found += (parent for parent in above if question.known[parent] == "determined")
+        return frozenset(found)
 
     @cached_property
     def _visits(self) -> list[tuple[Node, int]]:
@@ -106,7 +138,7 @@ class BayesBall(Result):
     @cached_property
     def reachable(self) -> frozenset[Node]:
         """The nodes that an active trail joins to x, as `reachable` gives them."""
-        return frozenset(node for node, _ in self._visits).difference(self.question.given)
+        return frozenset(node for node, _ in self._visits).difference(self.question.known)
 
     @property
     def reach(self) -> Reach:
@@ -121,37 +153,45 @@ class BayesBall(Result):
     @property
     def requisite_observations(self) -> frozenset[Node]:
         """The given nodes whose values can change P(x | given)."""
-        return frozenset(node for node, _ in self._visits).intersection(self.question.given)
+        needed = self.question.graph.parents(self._determined).union(n for n, _ in self._visits)
+        return needed.intersection(self.question.given)
 
     @property
     def requisite_tables(self) -> frozenset[Node] | None:
         """The nodes whose tables can change P(x | given). None unless the graph is a DAG."""
         if self.question.graph.kind != "dag":
             return None
-        given = frozenset(self.question.given)
-        went_up = (node for node, mark in self._visits if (node in given) == (mark == HEAD))
-        return frozenset(went_up).union(self.question.x)
+        question, known = self.question, self.question.known
+        went_up = (node for node, mark in self._visits if (node in known) == (mark == HEAD))
+        return self._determined.union(went_up, question.searched[0]) - question.graph.fixed
 
-    def __str__(self) -> str:
+    def blocks(self) -> list[Block]:
+        question = self.question
         moves = [
             (
                 f"{step}.",
-                f"{words.name(move.source)} to {words.name(move.target)}",
-                "; ".join(filter(None, (move.rule, move.stop))),
+                name(move.source) + " to " + name(move.target),
+                join("; ", filter(None, (move.leaving, move.stopping))),
             )
             for step, move in enumerate(self.moves[:SHOWN_MOVES], 1)
         ]
-        lines = words.columns(moves) or ["  The ball has nowhere to go."]
-        if rest := len(self.moves) - len(moves):
-            lines.append(f"  … and {words.count(rest, 'more move')}")
+        played = [
+            *(
+                Sentence(question.why_known(n) + ", so no ball starts there.")
+                for n in question.x
+                if n in question.known
+            ),
+            Table(moves) if moves else Sentence("The ball has nowhere to go."),
+            *more(len(self.moves) - len(moves), "move"),
+        ]
         needed = {"observations": self.requisite_observations, "tables": self.requisite_tables}
         rows = self.reach.rows() + [
-            (f"requisite {noun}", _listed(self.question, nodes))
+            (f"requisite {noun}", _listed(question, nodes))
             for noun, nodes in needed.items()
             if nodes is not None
         ]
-        title = f"Bayes-ball {self.question}{member_note(self.question)}:"
-        return "\n".join([title, *lines, "", *words.columns(rows)])
+        title = "Bayes-ball " + question.phrase() + f"{member_note(question)}:"
+        return [Sentence(title), Indent([*played, Sentence(), Table(rows)])]
 
     def to_dict(self) -> dict[str, Any]:
         ordered, tables = self.question.graph.ordered, self.requisite_tables
@@ -160,12 +200,12 @@ class BayesBall(Result):
             "irrelevant": ordered(self.irrelevant),
             "requisite_observations": ordered(self.requisite_observations),
             "requisite_tables": None if tables is None else ordered(tables),
-            "moves": [dict(vars(move)) for move in self.moves],
+            "moves": [move.to_dict() for move in self.moves],
         }
 
 
-def _listed(question: Question, nodes: frozenset[Node]) -> str:
-    return words.names(question.graph.ordered(nodes)) or "(none)"
+def _listed(question: Question, nodes: frozenset[Node]) -> Text:
+    return names(question.graph.ordered(nodes)) or "(none)"
 
 
 def bayes_ball(g: GraphLike, x: Nodes, *, given: Nodes = ()) -> BayesBall:
@@ -177,6 +217,6 @@ def bayes_ball(g: GraphLike, x: Nodes, *, given: Nodes = ()) -> BayesBall:
     >>> sorted(run.requisite_tables)
     ['D', 'G', 'I', 'L']
     """
-    question = Question.of(g, x, (), given)
-    xs, _, zs = question.sets
+    question = Question.of(kinds.require(as_graph(g), "bayes_ball"), x, (), given)
+    xs, _, zs = question.searched
     return BayesBall(question, tuple(question.graph._kernel.moves(xs, zs)))

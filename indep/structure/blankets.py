@@ -4,13 +4,17 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from indep.core import words
+from indep.core.blocks import Block, Indent, Sentence, Table
 from indep.core.claim import Claim
 from indep.core.graph import Graph, GraphLike, Node, Nodes, as_graph
+from indep.core.phrases import Phrase, children, name, names
 from indep.core.results import Result
+from indep.structure import roles
 from indep.structure.question import Question
 from indep.structure.trails import Trail, shortest_active_trail
 
 Role = Literal["parent", "child", "neighbour", "confounded", "co-parent", "linked"]
+TRAILS_SHOWN = 100  # each costs a search, and can be as long as the blanket
 
 
 @dataclass(frozen=True)
@@ -18,7 +22,7 @@ class Member:
     """A node of a blanket. A co-parent has the `children` that it shares with x.
 
     A `confounded` node is joined to x by `<->`. A `linked` one is reached only through latent
-    nodes or `<->` edges, by its `trail`.
+    nodes, `<->` edges or a loop. The first hundred of those have their `trail`.
     """
 
     node: Node
@@ -26,12 +30,13 @@ class Member:
     children: tuple[Node, ...] = ()
     trail: Trail | None = None
 
-    def __str__(self) -> str:
+    def phrase(self) -> Phrase:
         if self.trail:
-            return f"linked by {self.trail.path()}"
-        if not self.children:
-            return self.role
-        return f"{self.role}, shares {words.children(self.children)}"
+            return "linked by " + self.trail.line().phrase
+        return Phrase(self.role, ", shares " + children(self.children) if self.children else "")
+
+    def __str__(self) -> str:
+        return str(self.phrase())
 
 
 @dataclass(frozen=True, repr=False)
@@ -53,22 +58,29 @@ class Blanket(Result):
     @property
     def claim(self) -> Claim | None:
         """x ⊥ the rest | the blanket, or None if no other node is left."""
-        inside = self.nodes.union(self.x)
+        inside = self.nodes.union(self.x, roles.known(self.graph))
         rest = tuple(node for node in self.graph.observed if node not in inside)
         return Claim.trusted((self.x, rest, tuple(self.roles))) if rest and self.x else None
 
-    def __str__(self) -> str:
-        title = f"The Markov blanket of {words.names(self.x, 12) or '{}'}"
-        title += " among the observed nodes" * bool(self.graph.latent)
-        rows = [(words.name(member.node), str(member)) for member in self.members]
-        claim = self.claim
-        return "\n".join(
-            [
-                f"{title} has {words.count(len(rows), 'node')}:" if rows else f"{title} is empty.",
-                *words.columns(rows),
-                *[f"So {claim.text(12)}" if claim else "No node is outside it."] * bool(self.x),
-            ]
+    def blocks(self) -> list[Block]:
+        title = "The Markov blanket of " + (names(self.x, 12) or "{}")
+        title += " among the observed nodes" if self.graph.latent else ""
+        rows = [(name(member.node), member.phrase()) for member in self.members]
+        size = f" has {words.count(len(rows), 'node')}:" if rows else " is empty."
+        found: list[Block] = [Sentence(title + size), Indent([Table(rows)])]
+        known = roles.known(self.graph, self.roles)
+        settled = [node for node in self.x if node in known]
+        near = self.graph.ordered(
+            self.graph.neighbors(list(self.x)).intersection(known) - self.nodes
         )
+        for node in (settled or near)[:8]:
+            outcome = ", so nothing else matters to it." if settled else ", so it is left out."
+            found.append(Sentence(roles.why_known(self.graph, node, known[node]) + outcome))
+        if claim := self.claim:
+            found.append(Sentence("So " + claim.phrase(12)))
+        elif self.x:
+            found.append(Sentence("No node is outside it."))
+        return found
 
     def to_dict(self) -> dict[str, Any]:
         members = [{"node": m.node, "role": m.role, "reason": str(m)} for m in self.members]
@@ -78,13 +90,33 @@ class Blanket(Result):
 def markov_blanket(g: GraphLike, x: Nodes) -> frozenset[Node]:
     """The blanket of x: in a DAG, its parents, its children and their other parents.
 
-    With latent nodes it is the blanket among the observed ones. The cost is that of its edges.
+    With latent nodes it is the blanket among the observed ones. It holds no fixed or selected node,
+    and none that its other members determine. The cost is that of its edges.
 
     >>> sorted(markov_blanket("D -> G <- I -> S; G -> L", "I"))
     ['D', 'G', 'S']
     """
-    graph = g if type(g) is Graph else as_graph(g)
-    return graph._kernel.blanket(x, graph.latent)
+    if type(g) is Graph and (kernel := g._plain) is not None:
+        return kernel.blanket(x, g.latent)
+    graph = as_graph(g)
+    if not graph._has_roles:
+        return graph._kernel.blanket(x, graph._member.latent)
+    constant = roles.known(graph)
+    xs, hidden = (
+        roles.unknown(graph.ordered(x), constant),
+        graph._member.latent.difference(constant),
+    )
+    found = graph._kernel.blanket(xs, hidden).difference(constant)
+    if graph.deterministic.isdisjoint([*xs, *found, *hidden]):
+        return found
+    others = roles.unknown(graph.observed, set(xs))
+
+    def shields(nodes: list[Node]) -> bool:
+        return roles.separated(graph, xs, roles.unknown(others, set(nodes)), nodes)
+
+    # A deterministic node is dropped before the nodes that determine it.
+    nodes = sorted(graph.ordered(found), key=lambda node: node not in graph.deterministic)
+    return frozenset(roles.pruned(nodes, shields) or ())
 
 
 def explain_blanket(g: GraphLike, x: Nodes) -> Blanket:
@@ -100,22 +132,22 @@ def explain_blanket(g: GraphLike, x: Nodes) -> Blanket:
     graph = as_graph(g)
     xs = graph.ordered(x)
     blanket = graph.ordered(markov_blanket(graph, xs))
-    children = graph.children(xs) - graph.latent
+    below = graph.children(xs) - (graph.latent - graph.selected)
     adjacent: dict[Role, frozenset[Node]] = {
         "parent": graph.parents(xs),
-        "child": children,
+        "child": below,
         "confounded": graph.spouses(xs),
         "neighbour": graph.neighbors(xs),
     }
-
-    def member(node: Node) -> Member:
-        for role, nodes in adjacent.items():
-            if node in nodes:
-                return Member(node, role)
-        if shared := graph.children([node]) & children:
-            return Member(node, "co-parent", tuple(graph.ordered(shared)))
-        others = tuple(other for other in blanket if other != node)
-        trail = shortest_active_trail(Question(graph, tuple(xs), (node,), others))
-        return Member(node, "linked", trail=trail)
-
-    return Blanket(graph, tuple(xs), tuple(map(member, blanket)))
+    members, linked = [], 0
+    for node in blanket:
+        if role := next((role for role, nodes in adjacent.items() if node in nodes), None):
+            members.append(Member(node, role))
+        elif shared := graph.children([node]) & below:
+            members.append(Member(node, "co-parent", tuple(graph.ordered(shared))))
+        elif (linked := linked + 1) > TRAILS_SHOWN:
+            members.append(Member(node, "linked"))
+        else:
+            question = Question(graph, tuple(xs), (node,), tuple(roles.unknown(blanket, [node])))
+            members.append(Member(node, "linked", trail=shortest_active_trail(question)))
+    return Blanket(graph, tuple(xs), tuple(members))

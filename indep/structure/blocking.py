@@ -4,10 +4,13 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from indep.core import words
+from indep.core import typeset
+from indep.core.blocks import Block, Indent, Sentence, Table, lead
+from indep.core.feedback import Inner
 from indep.core.graph import Node
+from indep.core.phrases import join, name
 from indep.structure.question import Question
-from indep.structure.trails import Junction, Trail, Trails, member_note
+from indep.structure.trails import Junction, Trail, Trails, member_note, trail_of
 
 FEW_TRAILS = 4
 FEW_BLOCKERS = 8
@@ -31,31 +34,50 @@ class Blocking:
     @property
     def reaches_below(self) -> bool:
         """Whether a collider among the `blockers` has descendants, which it stands for too."""
-        graph = self.question.graph._member
+        graph = self.question.graph if self.question.graph._loops else self.question.graph._member
         return any(j.kind == "collider" and graph.children([j.node]) for j in self.blockers)
 
-    def __str__(self) -> str:
+    @property
+    def known_ends(self) -> list[Node]:
+        """The nodes asked about that a role makes known. The trails are those of the others."""
+        return [node for node in self.question.x + self.question.y if node in self.question.known]
+
+    def blocks(self) -> list[Block]:
+        if not (ends := self.known_ends):
+            return self._trail_blocks()
+        why = join("; ", map(self.question.why_known, ends[:FEW_BLOCKERS]))
+        why += "; and so on" if len(ends) > FEW_BLOCKERS else ""
+        said = why + f", so nothing more can be learned about {'them' if ends[1:] else 'it'}."
+        x, y, _ = self.question.searched
+        return (
+            lead(said + " As for the rest: ", self._trail_blocks()) if x and y else [Sentence(said)]
+        )
+
+    def _trail_blocks(self) -> list[Block]:
         if not self.trails:
-            return "No trail joins them."
-        note = member_note(self.question)
+            return [Sentence("No trail joins them.")]
+        note, listed = member_note(self.question), list[Block]()
         if self.every_trail:
             count = len(self.trails)
             subject = {1: "The only trail is", 2: "Both trails are"}.get(count)
             common = set(self.blockers).intersection(*(trail.blockers for trail in self.trails))
             shared = [junction for junction in self.blockers if junction in common]
-            where = f" at {words.name(shared[0].node)}" if shared and count > 1 else ""
-            lines = [f"{subject or f'All {count} trails are'} blocked{where}{note}:"]
+            where = " at " + name(shared[0].node) if shared and count > 1 else ""
             for trail in self.trails:
-                lines += [f"  {trail.path()}", *trail.lines("    ", only_blockers=True)]
-            return "\n".join(lines)
-        where = f"one of these nodes{' or at a collider below one' * self.reaches_below}"
-        lines = [f"Every trail is blocked{note}, at {where if self.complete else 'such nodes as'}:"]
-        rows = [(words.name(junction.node), str(junction)) for junction in self.blockers]
-        for line, trail in zip(words.columns(rows), self.trails, strict=True):
-            lines += [line, f"      as in {trail.path(12)}"]
+                listed += trail.line(), Indent(trail.reasons(only_blockers=True))
+            opening = f"{subject or f'All {count} trails are'} blocked" + where + f"{note}:"
+            return [Sentence(opening), Indent(listed)]
+        where = "one of these nodes" if self.complete else "such nodes as"
+        where += " or at a collider below one" if self.complete and self.reaches_below else ""
+        for junction, trail in zip(self.blockers, self.trails, strict=True):
+            example = Sentence("as in " + trail.line(12).phrase)
+            listed += Table([(name(junction.node), junction.phrase())]), Indent([example])
         if not self.complete:
-            lines.append("  … and at more nodes than are shown.")
-        return "\n".join(lines)
+            listed.append(Sentence("… and at more nodes than are shown."))
+        return [Sentence(f"Every trail is blocked{note}, at {where}:"), Indent(listed)]
+
+    def __str__(self) -> str:
+        return typeset.text(self.blocks())
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -68,22 +90,28 @@ class Blocking:
 
 def find_blocking(question: Question) -> Blocking:
     """The account of a separation, at the cost of a few searches."""
-    few = tuple(islice(Trails(question, only_active=False), FEW_TRAILS + 1))
+    x, y, _ = question.searched
+    rest = Question(question.graph, tuple(x), tuple(y), question.given)
+    few = tuple(islice(Trails(rest, only_active=False), FEW_TRAILS + 1))
     if len(few) <= FEW_TRAILS:
         blockers = dict.fromkeys(junction for trail in few for junction in trail.blockers)
         return Blocking(question, few, tuple(blockers), every_trail=True)
     # Keep asking for a shortest trail that the blockers named so far would let through.
-    x, y, _ = question.sets
     examples: dict[Junction, Trail] = {}
     observed: list[Node] = []
     closed: list[Node] = []
     while ports := question.graph._kernel.routes(x, y, observed, closed).shortest():
         if len(examples) == FEW_BLOCKERS:
             break
-        trail = Trail(question, tuple(ports))
+        trail = trail_of(rest, ports)
         blocker = max(trail.blockers, key=lambda junction: junction.observed)
         examples[blocker] = trail
-        (observed if blocker.observed else closed).append(blocker.node)
+        if blocker.observed:
+            observed.append(blocker.node)
+        else:
+            closed.append(
+                Inner(blocker.node) if blocker.node in question.graph._loops else blocker.node
+            )
     return Blocking(
         question, tuple(examples.values()), tuple(examples), every_trail=False, complete=not ports
     )

@@ -10,33 +10,80 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
-from indep.core import words
+from indep import limits
+from indep.core import kinds, words
+from indep.core.blocks import Block, ClaimLine, Indent, Sentence, Table, lead, more
 from indep.core.claim import Claim, ClaimLike, as_claim
-from indep.core.graph import Graph, GraphLike, Node, Nodes, as_graph
-from indep.core.results import Result
-from indep.errors import TooLargeError
-from indep.kernel import HEAD
+from indep.core.graph import Edge, Graph, GraphLike, Node, Nodes, as_graph
+from indep.core.phrases import Phrase, children, name, names
+from indep.core.results import Result, Streamed
+from indep.errors import IndepError
+from indep.kernel import TAIL
+from indep.structure import roles
 from indep.structure.question import Question
 from indep.structure.trails import shortest_active_trail
 from indep.structure.verdict import GraphVerdict, check_graph
 
-MAX_MORAL_EDGES = 20_000_000
 SHOWN = 100
 _UNDIRECTED = frozenset({"--"})
 
 
 def moral_graph(graph: Graph) -> Graph:
-    wiring = graph._kernel.moral(MAX_MORAL_EDGES)
+    """Nodes keep their roles, but none is deterministic where there are no parents."""
+    if graph._plain is None:
+        _check_plates(kinds.require(graph, "moralize"))
+        if graph._loops or graph.fixed or graph.deterministic:
+            said = {n: {**graph._attributes[n], "deterministic": "no"} for n in graph.deterministic}
+            return Graph(graph.with_edges(_blanket_edges(graph)), attributes=said)
+    wiring = graph._kernel.moral(limits.MORAL_EDGES.most)
     if wiring is None:
-        raise TooLargeError(f"the moral graph has more than the limit of {MAX_MORAL_EDGES:,} edges")
+        raise limits.MORAL_EDGES.error()
     return graph._rewired(wiring, _UNDIRECTED if wiring.edge_count else frozenset())
 
 
+def _blanket_edges(graph: Graph) -> Iterator[Edge]:
+    """A fixed node keeps its own edges and marries no one."""
+    inner, count = graph._member.latent - graph.latent, 0
+    for u in graph.nodes:
+        blanket = graph._kernel.blanket([u], inner)
+        married = frozenset() if u in graph.fixed else blanket - graph.fixed
+        limits.MORAL_EDGES.check((count := count + len(blanket)) // 2)
+        yield from ((u, "--", v) for v in graph.ordered(married | graph.neighbors([u])))
+
+
+def _check_plates(graph: Graph) -> None:
+    """An arrow out of a plate marries copies of a node to each other, which no plate shows."""
+    for u, mark, v in graph._oriented.edges if graph.plates else ():
+        tail, head = (set(graph.plates.get(node, ())) for node in (u, v))
+        if (mark == "->" and not tail <= head) or (mark not in ("->", "--") and tail != head):
+            raise IndepError(
+                f"moralizing joins copies in a plate to each other, because of {name(u)} {mark} "
+                f"{name(v)}; unroll gives a plain graph of the copies"
+            )
+
+
 def ancestral_graph(graph: Graph, nodes: list[Node]) -> Graph:
-    """The part of a graph that decides a question about `nodes`: they and their ancestors."""
+    """The part of a graph that decides a question about `nodes`: they and their ancestors.
+
+    Selected nodes are in every question, and so are fixed ones that have parents.
+    """
     if graph.kind == "undirected":
         return graph
-    return graph._member.subgraph(list(graph._kernel.lineage(nodes, HEAD)))
+    member = graph if graph._loops else graph._member
+    conditioned = [
+        node for node in graph._constants if member.parents([node]) | member.spouses([node])
+    ]
+    return member.subgraph(member._wiring.anterior(nodes + conditioned))
+
+
+def _moral_part(question: Question) -> tuple[Graph, Graph]:
+    """The ancestral graph and its moral graph, in which what `given` determines is fixed."""
+    ancestral = ancestral_graph(question.graph, [*question.x, *question.y, *question.given])
+    moral = moral_graph(ancestral)
+    determined = [
+        n for n, status in question.known.items() if status == "determined" and n in moral
+    ]
+    return ancestral, Graph(moral, fixed=determined) if determined else moral
 
 
 def moral_ancestral_graph(g: GraphLike, x: Nodes, y: Nodes, *, given: Nodes = ()) -> Graph:
@@ -47,15 +94,14 @@ def moral_ancestral_graph(g: GraphLike, x: Nodes, y: Nodes, *, given: Nodes = ()
     >>> print(moral_ancestral_graph("D -> G <- I -> S; G -> L", "D", "S"))
     D; I -- S
     """
-    question = Question.of(g, x, y, given)
-    return moral_graph(ancestral_graph(question.graph, [*question.x, *question.y, *question.given]))
+    return _moral_part(Question.of(kinds.require(as_graph(g), "moralize"), x, y, given))[1]
 
 
 @dataclass(frozen=True)
 class Marriage:
     """An edge that moralizing adds, for the `children` that u and v share.
 
-    Where they share none, `colliders` is a shortest path of colliders between them.
+    Where they share none, `colliders` is a shortest path of colliders, or of a loop, between them.
     """
 
     u: Node
@@ -63,11 +109,14 @@ class Marriage:
     children: tuple[Node, ...]
     colliders: tuple[Node, ...] = ()
 
+    def reason(self) -> Phrase:
+        if self.children:
+            return "share " + children(self.children)
+        return "are joined through " + names(self.colliders, 8)
+
     @property
     def why(self) -> str:
-        if not self.children:
-            return f"are joined through the colliders {words.names(self.colliders, 8)}"
-        return f"share {words.children(self.children)}"
+        return str(self.reason())
 
 
 @dataclass(frozen=True, repr=False)
@@ -89,13 +138,13 @@ class Moralization(Result):
         return tuple(self._marriages())
 
     def _marriages(self) -> Iterator[Marriage]:
-        graph = self.ancestral._member
+        graph = self.ancestral._oriented
         for u in graph.nodes:
-            children = graph.children([u])
+            below = graph.children([u])
             for v in graph.ordered(self.moral.neighbors([u]) - graph.neighbors([u])):
                 if graph._wiring.number[v] < graph._wiring.number[u]:
                     continue
-                if shared := children & graph.children([v]):
+                if shared := below & graph.children([v]):
                     yield Marriage(u, v, tuple(graph.ordered(shared)))
                     continue
                 others = tuple(graph.ordered(self.moral.neighbors([u]) - {v}))
@@ -104,9 +153,8 @@ class Moralization(Result):
 
     def lost(self) -> Iterator[Claim]:
         """For each added edge, an independence that the moral graph no longer shows."""
-        kernel = self.ancestral._kernel
         for marriage in self._marriages():
-            given = kernel.separator([marriage.u], [marriage.v], [], [])
+            given = roles.separator(self.ancestral, [marriage.u], [marriage.v], [], frozenset())
             if given is not None:
                 yield Claim.trusted(((marriage.u,), (marriage.v,), tuple(given)))
 
@@ -120,37 +168,64 @@ class Moralization(Result):
         """The claim, put to the moral graph."""
         return check_graph(self.moral, self.claim) if self.claim else None
 
-    def __str__(self) -> str:
-        lines = []
+    @property
+    def holds(self) -> bool:
+        """The verdict on the claim. With no claim there is nothing to fail."""
+        return self.verdict is None or self.verdict.holds
+
+    def __bool__(self) -> bool:
+        return self.holds
+
+    def blocks(self) -> Iterator[Block]:
         if self.claim:
-            dropped = words.names(self.dropped, 12) or "none"
-            lines.append(f"Nodes dropped as not ancestors of {self.claim.text(12)}: {dropped}.")
+            yield Sentence(
+                "Keep only "
+                + names(self.claim.variables, 12)
+                + " and their ancestors"
+                + (
+                    ", which drops " + names(self.dropped, 12) + "."
+                    if self.dropped
+                    else ": that is every node."
+                )
+            )
+        if determined := self.moral.ordered(self.moral.fixed - self.graph.fixed):
+            yield Sentence(
+                "What is given determines " + names(determined, 12) + ", so that counts as fixed."
+            )
         count = self.added_count
         edges = words.count(self.moral._wiring.edge_count, "edge")
-        title = "augmented" if self.graph.kind == "admg" else "moral"
-        lines.append(
-            f"The {title} graph has {edges}, {count or 'none'} of them new{'.:'[count > 0]}"
-        )
-        lines += words.columns(
-            (f"{words.name(m.u)} — {words.name(m.v)}", m.why)
-            for m in islice(self._marriages(), SHOWN)
-        )
-        if count > SHOWN:
-            lines.append(f"  … and {count - SHOWN:,} more")
+        title = "augmented" if "<->" in self.graph._member._marks else "moral"
+        new = f"{count:,} of them new:" if count else "none of them new."
+        yield Sentence(f"The {title} graph has {edges}, {new}")
+        rows = [
+            (name(m.u) + " — " + name(m.v), m.reason()) for m in islice(self._marriages(), SHOWN)
+        ]
+        yield Indent([Table(rows), *more(count - len(rows))])
         if (verdict := self.verdict) is not None:
-            lines.append(f"In it, {verdict}")
+            yield from lead(
+                "In that graph: " if verdict.claim.negated else "In it, ", verdict.blocks()
+            )
         elif lost := list(islice(self.lost(), 3)):
-            lines += ["It loses independences such as:", *(f"  {claim.text(12)}" for claim in lost)]
-        return "\n".join(lines)
+            yield Sentence("It loses independences such as:")
+            yield Indent([ClaimLine(claim) for claim in lost])
 
-    def to_dict(self) -> dict[str, Any]:
-        facts = {
-            "graph": self.moral.to_dict(),
-            "added": [{"edge": [m.u, "--", m.v], "children": list(m.children)} for m in self.added],
-        }
+    def json_facts(self) -> dict[str, Any]:
+        nodes, wiring = self.moral.nodes, self.moral._wiring
+        pairs = ((u, v) for u in range(len(nodes)) for v in wiring.linked(u, TAIL, TAIL) if u < v)
+        edges = Streamed(([nodes[u], "--", nodes[v]] for u, v in pairs), wiring.edge_count)
+        added = (
+            {"edge": [m.u, "--", m.v], "children": list(m.children)} for m in self._marriages()
+        )
+        graph = {**self.moral.with_edges([]).to_dict(), "kind": self.moral.kind, "edges": edges}
+        facts = {"graph": graph, "added": Streamed(added, self.added_count)}
         if (verdict := self.verdict) is None:
             return facts
         return {**verdict.to_dict(), **facts, "dropped": list(self.dropped)}
+
+    def to_dict(self) -> dict[str, Any]:
+        facts = self.json_facts()
+        facts["graph"]["edges"] = list(iter(facts["graph"]["edges"]))
+        return {**facts, "added": list(iter(facts["added"]))}
 
 
 def explain_moralization(g: GraphLike, claim: ClaimLike | None = None) -> Moralization:
@@ -162,9 +237,8 @@ def explain_moralization(g: GraphLike, claim: ClaimLike | None = None) -> Morali
     It loses independences such as:
       D ⊥ I
     """
-    graph = as_graph(g)
+    graph = kinds.require(as_graph(g), "moralize")
     if claim is None:
         return Moralization(graph, graph, moral_graph(graph))
     claim = as_claim(claim).on(graph)
-    ancestral = ancestral_graph(graph, list(claim.variables))
-    return Moralization(graph, ancestral, moral_graph(ancestral), claim)
+    return Moralization(graph, *_moral_part(Question.about(graph, claim)), claim)

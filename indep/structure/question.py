@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from indep.core import words
 from indep.core.claim import Claim
 from indep.core.graph import Graph, GraphLike, Node, Nodes, as_graph
+from indep.core.phrases import Phrase, join, names
 from indep.errors import OverlapError
-from indep.kernel import HEAD
+from indep.kernel import HEAD, Wiring
+from indep.structure import roles
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,8 @@ class Question:
     def of(cls, g: GraphLike, x: Nodes, y: Nodes, given: Nodes) -> "Question":
         graph = as_graph(g)
         given = () if given is None else given
-        xs, ys, zs = (tuple(graph._member.ordered(nodes)) for nodes in (x, y, given))
+        graph._kernel  # noqa: B018 (a graph that can't be asked is refused now)
+        xs, ys, zs = (tuple(graph.ordered(nodes)) for nodes in (x, y, given))
         seen = set(xs)
         for nodes, are_given in ((ys, False), (zs, True)):
             for node in nodes:
@@ -43,25 +45,47 @@ class Question:
         return list(self.x), list(self.y), list(self.given)
 
     @cached_property
-    def _toward_evidence(self) -> dict[Node, Node]:
-        return self.graph._kernel.lineage(list(self.given), HEAD)
+    def known(self) -> dict[Node, roles.Status]:
+        """The given nodes, and those that their roles make as good as given."""
+        return roles.known(self.graph, self.given)
+
+    @property
+    def searched(self) -> tuple[list[Node], list[Node], list[Node]]:
+        """The `sets` that the search gets: what is known is given, and is no longer asked about."""
+        known = self.known
+        return roles.unknown(self.x, known), roles.unknown(self.y, known), list(known)
+
+    @property
+    def wiring(self) -> Wiring:
+        """The edges that trails are made of. Those of a loop are as written, not split."""
+        return self.graph._wiring if self.graph._loops else self.graph._kernel
 
     def is_given(self, node: Node) -> bool:
-        return self._toward_evidence.get(node) == node
+        return node in self.known
+
+    def why_known(self, node: Node) -> Phrase:
+        return roles.why_known(self.graph, node, self.known[node])
+
+    @cached_property
+    def _toward_evidence(self) -> dict[Node, Node]:
+        return self.wiring.lineage(list(self.known), HEAD)
 
     def descent(self, node: Node) -> tuple[Node, ...]:
-        """A shortest directed path from `node` to an observed node, or () if there is none."""
+        """A shortest directed path from `node` to a known node, or () if there is none."""
         if node not in self._toward_evidence:
             return ()
         path = [node]
-        while not self.is_given(path[-1]):
+        while path[-1] not in self.known:
             path.append(self._toward_evidence[path[-1]])
         return tuple(path)
 
-    def __str__(self) -> str:
+    def phrase(self) -> Phrase:
         """`from D to S given L`."""
-        parts = (("from", self.x), ("to", self.y), ("given", self.given))
-        return " ".join(f"{word} {words.names(nodes, 12)}" for word, nodes in parts if nodes)
+        parts = (("from ", self.x), ("to ", self.y), ("given ", self.given))
+        return join(" ", (word + names(nodes, 12) for word, nodes in parts if nodes))
+
+    def __str__(self) -> str:
+        return str(self.phrase())
 
     def to_dict(self) -> dict[str, Any]:
         return dict(zip(("x", "y", "given"), self.sets, strict=True))

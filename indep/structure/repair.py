@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
-from indep.core import words
+from indep.core.blocks import Block, Sentence, lead
 from indep.core.claim import Claim
 from indep.core.graph import Graph, Node
+from indep.core.phrases import Phrase, join, names
 from indep.core.results import Result
 from indep.errors import IndepError
+from indep.structure import roles
 from indep.structure.separators import Constraints
 
 
@@ -24,19 +26,19 @@ class Repair(Result):
     add: frozenset[Node] = frozenset()
     drop: frozenset[Node] = frozenset()
 
-    def __str__(self) -> str:
+    def changes(self) -> Phrase:
+        """`add I and drop L`."""
+        changes = (("add ", self.add), ("drop ", self.drop))
+        return join(" and ", (verb + names(self.graph.ordered(of)) for verb, of in changes if of))
+
+    def blocks(self) -> list[Block]:
         if self.claim is None:
             x, y, _ = map(list, self.original.parts)
             reason = Constraints.of(self.graph, x, y, (), ()).why_none()
-            return f"No conditioning set makes it hold. {reason}"
-        changes = [
-            f"{verb} {words.names(self.graph.ordered(nodes))}"
-            for verb, nodes in (("add", self.add), ("drop", self.drop))
-            if nodes
-        ]
-        if not changes:
-            return "It holds as it is."
-        return f"To make it hold, {' and '.join(changes)}: {self.claim}"
+            return lead("No conditioning set makes it hold. ", reason)
+        if not self.add and not self.drop:
+            return [Sentence("It holds as it is.")]
+        return [Sentence("To make it hold, " + self.changes() + ": " + self.claim.phrase())]
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -69,12 +71,7 @@ def _keeping_most(
     graph: Graph, x: list[Node], y: list[Node], given: list[Node], barred: frozenset[Node]
 ) -> list[Node] | None:
     """A separator that no further node of `given` could be in, with nothing needless added."""
-    kept: list[Node] = []
-    best = graph._kernel.separator(x, y, kept, barred)
-    if best is None:
+    if roles.separator(graph, x, y, [], barred) is None:
         return None
-    for node in given:
-        if (found := graph._kernel.separator(x, y, [*kept, node], barred)) is not None:
-            kept.append(node)
-            best = found
-    return best
+    kept = roles.most_of(given, lambda part: roles.separator(graph, x, y, part, barred) is not None)
+    return roles.separator(graph, x, y, kept, barred)

@@ -5,11 +5,13 @@ or one of its descendants is observed. X is separated from Y given Z when every 
 them is blocked; then X ⊥ Y | Z in every distribution that is Markov to the graph.
 """
 
+from indep.core import kinds
 from indep.core.graph import Graph, GraphLike, Node, Nodes, as_graph
+from indep.structure.question import Question
 
 
 def separated(g: GraphLike, x: Nodes, y: Nodes, *, given: Nodes = ()) -> bool:
-    """Whether `given` blocks every trail between x and y: d-, m- or plain separation.
+    """Whether `given` blocks every trail between x and y: d-, m-, σ- or plain separation.
 
     Linear in the part of the graph that it visits. `check` gives the reason too.
 
@@ -18,7 +20,12 @@ def separated(g: GraphLike, x: Nodes, y: Nodes, *, given: Nodes = ()) -> bool:
     >>> separated("D -> G <- I -> S; G -> L", "D", "S", given="L")
     False
     """
-    return (g if type(g) is Graph else as_graph(g))._kernel.separated(x, y, given)
+    if type(g) is Graph and (kernel := g._plain) is not None:
+        return kernel.separated(x, y, given)
+    graph = as_graph(g)
+    if not graph._has_roles:
+        return graph._kernel.separated(x, y, given)
+    return graph._kernel.separated(*Question.of(graph, x, y, given).searched)
 
 
 def reachable(g: GraphLike, x: Nodes, *, given: Nodes = ()) -> frozenset[Node]:
@@ -27,4 +34,10 @@ def reachable(g: GraphLike, x: Nodes, *, given: Nodes = ()) -> frozenset[Node]:
     >>> sorted(reachable("D -> G <- I -> S; G -> L", "D"))
     ['G', 'L']
     """
-    return (g if type(g) is Graph else as_graph(g))._kernel.reachable(x, given)
+    if type(g) is Graph and (kernel := g._plain) is not None:
+        return kernel.reachable(x, given)
+    graph = as_graph(g)
+    if not graph._has_roles and not graph._declared:
+        return graph._kernel.reachable(x, given)
+    sources, _, known = Question.of(kinds.require(graph, "reachable"), x, (), given).searched
+    return frozenset(node for node in graph._kernel.reachable(sources, known) if node in graph)

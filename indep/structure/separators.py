@@ -9,16 +9,21 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from indep.core import words
-from indep.core.blocks import Block, Sentence
+from indep import limits
+from indep.core import arrows, kinds
+from indep.core.blocks import Block, Indent, Sentence, lead
 from indep.core.claim import Claim
-from indep.core.graph import GraphLike, Node, Nodes, as_graph
+from indep.core.edges import MARKS
+from indep.core.graph import Graph, GraphLike, Node, Nodes, as_graph
+from indep.core.phrases import Phrase, braced, join, name, names
 from indep.core.results import Listing, Verdict
 from indep.errors import IndepError
-from indep.kernel import HEAD
+from indep.structure import roles
 from indep.structure.cuts import smallest_cut
 from indep.structure.question import Question
-from indep.structure.trails import Trail, shortest_active_trail
+from indep.structure.trails import Junction, Trail, shortest_active_trail
+
+_Branch = tuple[list[Node], set[Node]]  # the nodes on the side of x, and those pinned in the set
 
 
 @dataclass(frozen=True)
@@ -30,73 +35,160 @@ class Constraints:
 
     @classmethod
     def of(cls, g: GraphLike, x: Nodes, y: Nodes, include: Nodes, exclude: Nodes) -> "Constraints":
-        question = Question.of(g, x, y, include)
+        question = Question.of(kinds.require(as_graph(g), "separator"), x, y, include)
         excluded = frozenset(question.graph.ordered(() if exclude is None else exclude))
         if both := [node for node in question.given if node in excluded]:
-            raise IndepError(f"{words.names(both)} can't be both included and excluded")
+            raise IndepError(f"{names(both)} can't be both included and excluded")
         return cls(question, excluded | question.graph.latent.difference(question.given))
 
-    def minimal(self, more_sources: tuple[Node, ...] = ()) -> list[Node] | None:
-        x, y, include = self.question.sets
-        return self.question.graph._kernel.separator([*x, *more_sources], y, include, self.barred)
+    def minimal(self) -> list[Node] | None:
+        return roles.separator(self.question.graph, *self.question.sets, self.barred)
+
+    @cached_property
+    def _determining(self) -> list[Node] | None:
+        return roles.determining(self.question.graph, *self.question.sets, self.barred)
+
+    @cached_property
+    def _hidden(self) -> frozenset[Node]:
+        """What the search may not observe, the inner halves of split nodes included."""
+        graph = self.question.graph
+        return (self.barred | graph._member.latent - graph.latent).difference(self.question.known)
+
+    def _own(self, found: list[Node]) -> list[Node]:
+        """A separator of the search's, without the nodes that are known by their roles."""
+        question = self.question
+        if not question.graph._has_roles:
+            return found
+        return question.graph.ordered([*question.given, *roles.unknown(found, question.known)])
 
     def smallest(self) -> list[Node] | None:
         found = self.minimal()
         if found is None or len(found) <= len(self.question.given) + 1:
             return found
-        return smallest_cut(self.question, self.barred)
+        if self._determining is not None:  # as hard as covering a set
+            return min(self._branching(self._determining, most=len(found)), key=len)
+        member = self.question.graph._member
+        x, y, known = map(tuple, self.question.searched)
+        return self._own(smallest_cut(Question(member, x, y, known), self._hidden))
 
     def every_minimal(self) -> Iterator[list[Node]]:
+        if self._determining is not None:
+            return self._branching(self._determining)
+        return map(self._own, self._pushing())
+
+    def _pushing(self) -> Iterator[list[Node]]:
         """Takata's (2010) listing: push each node of a separator over to x's side in turn."""
-        stack: list[tuple[tuple[Node, ...], frozenset[Node]]] = [
-            ((), frozenset(self.question.given))
-        ]
+        kernel, (x, y, known) = self.question.graph._kernel, self.question.searched
+
+        def branches(side: list[Node], pinned: set[Node], free: list[Node]) -> Iterator[_Branch]:
+            for node in free:
+                yield [*side, node], pinned
+                pinned.add(node)
+
+        # A neighbour of y can't be pushed, so it is in every separator that lies further on.
+        beside_y = {
+            kernel.names[other]
+            for node in kernel.numbers(y)
+            for marks in MARKS
+            for other in kernel.linked(node, *marks)
+        }
+        stack: list[Iterator[_Branch]] = [iter([(x, set(known))])]
         while stack:
-            pushed, pinned = stack.pop()
-            found = self.minimal(pushed)
-            if found is None or not pinned.issubset(found):
+            if (branch := next(stack[-1], None)) is None:
+                stack.pop()
                 continue
-            yield found
-            free = [node for node in found if node not in pinned]
-            stack += (
-                ((*pushed, free[k]), pinned.union(free[:k])) for k in reversed(range(len(free)))
-            )
+            side, pinned = branch
+            found = kernel.separator(side, y, known, self._hidden)
+            if found is not None and pinned.issubset(found):
+                yield found
+                free = [node for node in found if node not in pinned and node not in beside_y]
+                stack.append(branches(side, set(pinned), free))
+
+    def _branching(self, choices: list[Node], most: int | None = None) -> Iterator[list[Node]]:
+        """With deterministic nodes: find a separator, then bar each of its nodes in turn.
+
+        With `most`, only separators of up to that many nodes are sought.
+        """
+        graph, (x, y, include) = self.question.graph, self.question.sets
+
+        def enough(nodes: list[Node]) -> bool:
+            return roles.separated(graph, x, y, include + nodes)
+
+        stack: list[tuple[list[Node], list[Node]]] = [([], choices)]
+        fruitless = 0
+        while stack:
+            limits.DETERMINISTIC_BRANCHES.check(fruitless := fruitless + 1)
+            pinned, allowed = stack.pop()
+            if most is not None and len(include) + len(pinned) > most:
+                continue
+            free = roles.pruned(allowed, lambda nodes: enough(pinned + nodes))  # noqa: B023
+            if free is None:
+                continue
+            found = pinned + free
+            if not any(enough(roles.unknown(found, [node])) for node in pinned):
+                yield graph.ordered(include + found)
+                if most is None:
+                    fruitless = 0
+                else:
+                    most = min(most, len(include) + len(found) - 1)
+            for k in reversed(range(len(free))):
+                stack.append((pinned + free[:k], roles.unknown(allowed, set(free[: k + 1]))))
 
     @cached_property
     def obstacle(self) -> Trail | None:
         """If there is no separator: a trail that stays active given all the ancestors allowed."""
-        graph, (x, y, include) = self.question.graph, self.question.sets
-        near = (
-            graph._kernel.lineage(x + y + include, HEAD) if graph._kernel.directed else graph.nodes
-        )
-        allowed = frozenset(near).difference(self.barred, x, y)
-        return shortest_active_trail(Question.of(graph, x, y, allowed))
+        question, graph = self.question, self.question.graph
+        near = question.wiring.anterior([*question.x, *question.y, *question.known])
+        allowed = frozenset(near).difference(self.barred, question.x, question.y)
+        return shortest_active_trail(Question.of(graph, *question.sets[:2], allowed))
 
-    def title(self) -> str:
+    def title(self) -> Phrase:
         question = self.question
-        text = " from ".join(words.names(side, 12) or "{}" for side in (question.x, question.y))
+        text = join(" from ", (names(side, 12) or "{}" for side in (question.x, question.y)))
         excluded = question.graph.ordered(self.barred - question.graph.latent)
         for word, nodes in (("with", question.given), ("without", excluded)):
-            text += f", {word} {words.names(nodes, 12)}" if nodes else ""
+            text += f", {word} " + names(nodes, 12) if nodes else ""
         return text
 
-    def why_none(self) -> str:
+    def why_none(self) -> list[Block]:
         trail = self.obstacle
         if trail is None:
-            return ""
-        if not trail.junctions:
-            u, mark, v = self.question.graph._member.edge(*trail.edges[0])
-            mark = "--" if v not in self.question.graph.children([u]) and mark == "->" else mark
-            return f"They are joined by the edge {words.name(u)} {mark} {words.name(v)}."
-        lines = trail.lines("  ", why=lambda j: f"{j.kind}, {self._excuse(j.node, j.kind)}")
-        return "\n".join(["This trail stands in the way:", f"  {trail.path()}", *lines])
+            return []
+        if trail.junctions:
+            reasons = trail.reasons(why=lambda junction: junction.phrase(self.excuse(junction)))
+            return [Sentence("This trail stands in the way:"), Indent([trail.line(), *reasons])]
+        graph, (u, mark, v) = self.question.graph, trail.edges[0]
+        mark = "--" if graph.partly_directed and v not in graph.children([u]) else mark
+        return [Sentence("They are joined by the edge " + name(u) + f" {mark} " + name(v) + ".")]
 
-    def _excuse(self, node: Node, kind: str) -> str:
-        if kind != "collider":
-            return "latent" if node in self.question.graph.latent else "excluded"
-        if self.question.descent(node):
-            return "opened by what must be included"
+    def excuse(self, junction: Junction) -> str:
+        """Why no set can block the `obstacle` there."""
+        if junction.in_loop:
+            return "open even if observed, because the trail stays in its loop"
+        if junction.kind != "collider":
+            return "latent" if junction.node in self.question.graph.latent else "excluded"
+        if descent := self.question.descent(junction.node):
+            status = self.question.known[descent[-1]]
+            return "opened by " + (
+                "what must be included" if status == "observed" else f"what is {status}"
+            )
         return "opened if it or a descendant is observed; if not, a trail runs through those"
+
+    def notes(self) -> list[Block]:
+        """Between an exposure and an outcome, people want an adjustment set."""
+        said, (x, y, _) = self.question.graph._attributes, self.question.sets
+
+        def marked(nodes: list[Node], flag: str) -> bool:
+            return any(arrows.is_set(said.get(node, {}).get(flag, "no")) for node in nodes)
+
+        if not any(marked(a, "exposure") and marked(b, "outcome") for a, b in ((x, y), (y, x))):
+            return []
+        return [
+            Sentence(
+                "A separator blocks the causal trails too. For what to adjust for, use "
+                "indep adjust, or adjustment_set in Python."
+            )
+        ]
 
 
 @dataclass(frozen=True, repr=False)
@@ -113,14 +205,18 @@ class Separator(Verdict):
         """The trail that rules a separator out."""
         return None if self.holds else self.constraints.obstacle
 
-    def __str__(self) -> str:
-        title = self.constraints.title()
+    def blocks(self) -> list[Block]:
+        title, notes = self.constraints.title(), self.constraints.notes()
         if self.nodes is None:
-            return f"No set separates {title}. {self.constraints.why_none()}"
+            return lead("No set separates " + title + ". ", self.constraints.why_none()) + notes
         if not self.nodes:
-            return f"The empty set separates {title}: condition on nothing."
-        found = words.braced(self.constraints.question.graph.ordered(self.nodes))
-        return f"A {'smallest' if self.smallest else 'minimal'} set that separates {title}: {found}"
+            return [
+                Sentence("The empty set separates " + title + ": condition on nothing."),
+                *notes,
+            ]
+        found = braced(self.constraints.question.graph.ordered(self.nodes))
+        opening = f"A {'smallest' if self.smallest else 'minimal'} set that separates "
+        return [Sentence(opening + title + ": " + found), *notes]
 
     def evidence(self) -> dict[str, Any]:
         graph = self.constraints.question.graph
@@ -147,17 +243,20 @@ class Separators(Listing[frozenset[Node]]):
     def generate(self) -> Iterator[frozenset[Node]]:
         return map(frozenset, self.constraints.every_minimal())
 
-    def title(self) -> str:
-        return f"Minimal sets that separate {self.constraints.title()}"
+    def title(self) -> Phrase:
+        return "Minimal sets that separate " + self.constraints.title()
+
+    def blocks(self) -> list[Block]:
+        return [*super().blocks(), *self.constraints.notes()]
 
     def item_data(self, item: frozenset[Node]) -> Any:
         return self.constraints.question.graph.ordered(item)
 
     def item_blocks(self, item: frozenset[Node]) -> list[Block]:
-        return [Sentence(words.braced(self.item_data(item)) + " (the empty set)" * (not item))]
+        return [Sentence(braced(self.item_data(item)) if item else "{} (the empty set)")]
 
     def when_empty(self) -> list[Block]:
-        return list(map(Sentence, f"None exists. {self.constraints.why_none()}".split("\n")))
+        return lead("None exists. ", self.constraints.why_none())
 
 
 def separator(
@@ -178,10 +277,13 @@ def separator(
     >>> separator("A -> B <- C", "A", "C"), separator("A -> B", "A", "B")
     (frozenset(), None)
     """
-    if smallest or type(include) is not tuple or type(exclude) is not tuple or include or exclude:
-        return explain_separator(g, x, y, smallest, include=include, exclude=exclude).nodes
-    graph = as_graph(g)  # the usual call costs less than checking its constraints would
-    found = graph._kernel.separator(x, y, (), graph.latent)
+    graph = g if type(g) is Graph else as_graph(g)
+    usual = (
+        type(include) is tuple and type(exclude) is tuple and not (include or exclude or smallest)
+    )
+    if not usual or (kernel := graph._plain) is None:
+        return explain_separator(graph, x, y, smallest, include=include, exclude=exclude).nodes
+    found = kernel.separator(x, y, (), graph.latent)  # which costs less than checking constraints
     return None if found is None else frozenset(found)
 
 

@@ -8,14 +8,17 @@ minimal   for each pair that can be separated, one claim with a minimal separato
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property, partial
 from itertools import combinations
 from typing import Any
 
-from indep.core import latex, words
+from indep.core import kinds, typeset
 from indep.core.claim import Claim
 from indep.core.graph import Graph, GraphLike, Node, Nodes, as_graph
+from indep.core.phrases import Phrase, names
 from indep.core.results import Listing
 from indep.errors import IndepError, UnknownNameError
+from indep.structure import roles
 from indep.structure.question import Question
 from indep.structure.separators import Constraints
 
@@ -38,14 +41,19 @@ class Independences(Listing[Claim]):
         lists = {"local": self._local, "pairwise": self._pairwise, "global": self._global}
         return lists.get(self.property, self._minimal)()
 
+    @cached_property
+    def _variables(self) -> list[Node]:
+        """The nodes that claims speak of: no latent one, and none that is always known."""
+        return roles.unknown(self.graph.observed, roles.known(self.graph))
+
     def _families(self) -> Iterator[tuple[Node, tuple[Node, ...], list[Node]]]:
         """Each node, with its parents and non-descendants, or its neighbours and all others."""
-        graph = self.graph._member
+        graph, constant = self.graph._member, roles.known(self.graph)
         shield = graph.neighbors if graph.kind == "undirected" else graph.parents
-        for node in graph.nodes:
+        for node in self._variables:
             below = graph.descendants([node]) | {node}
-            others = [other for other in graph.nodes if other not in below]
-            yield node, tuple(graph.ordered(shield([node]))), others
+            others = [other for other in self._variables if other not in below]
+            yield node, tuple(roles.unknown(graph.ordered(shield([node])), constant)), others
 
     def _concerns(self, *nodes: Node) -> bool:
         return self.about is None or not self.about.isdisjoint(nodes)
@@ -71,11 +79,12 @@ class Independences(Listing[Claim]):
                     yield Claim.trusted(((node,), (other,), (*others[:k], *others[k + 1 :])))
 
     def _pairs(self) -> Iterator[tuple[Node, Node]]:
-        pairs = combinations(self.graph.observed, 2)
+        pairs = combinations(self._variables, 2)
         return pairs if self.about is None else (pair for pair in pairs if self._concerns(*pair))
 
     def _minimal(self) -> Iterator[Claim]:
-        graph, nearest, trusted = self.graph, self.graph._kernel.separator, Claim.trusted
+        graph, trusted = self.graph, Claim.trusted
+        nearest = graph._plain.separator if graph._plain else partial(roles.separator, graph)
         for u, v in self._pairs():
             if self.every:
                 for found in Constraints(
@@ -87,37 +96,52 @@ class Independences(Listing[Claim]):
 
     def _global(self) -> Iterator[Claim]:
         """Grow each conditioning set in order, and only while some separator still contains it."""
-        graph, kernel = self.graph, self.graph._kernel
         for u, v in self._pairs():
-            if kernel.separator([u], [v], (), graph.latent) is None:
-                continue
-            others = [node for node in graph.observed if node != u and node != v]
-            stack: list[tuple[list[Node], int]] = [([], 0)]
-            while stack:
-                given, start = stack.pop()
-                passed_over = graph.latent.union(others[:start]).difference(given)
-                found = kernel.separator([u], [v], given, passed_over)
-                if found is None:
-                    continue
-                if len(found) == len(given):
-                    yield Claim.trusted(((u,), (v,), tuple(given)))
-                stack += (([*given, others[k]], k + 1) for k in reversed(range(start, len(others))))
+            if roles.separator(self.graph, [u], [v], [], self.graph.latent) is not None:
+                yield from self._separations(u, v)
 
-    def title(self) -> str:
+    def _separations(self, u: Node, v: Node) -> Iterator[Claim]:
+        graph, others = self.graph, roles.unknown(self._variables, (u, v))
+        chosen: list[int] = []  # places in `others`, rising
+        while True:
+            given, start = [others[k] for k in chosen], chosen[-1] + 1 if chosen else 0
+            passed_over = graph.latent.union(others[:start]).difference(given)
+            found = roles.separator(graph, [u], [v], given, passed_over)
+            if found is not None and len(found) == len(given):
+                yield Claim.trusted(((u,), (v,), tuple(given)))
+            if found is not None and start < len(others):
+                chosen.append(start)
+                continue
+            while chosen and chosen[-1] == len(others) - 1:
+                chosen.pop()
+            if not chosen:
+                return
+            chosen[-1] += 1
+
+    def title(self) -> Phrase:
         undirected = self.graph.kind == "undirected"
-        title = {
-            "local": "Local Markov statements (each node, given its "
-            + ("neighbours)" if undirected else "parents)"),
-            "pairwise": "Pairwise Markov statements (each missing edge, given "
-            + ("all other nodes)" if undirected else "the first node's other non-descendants)"),
-            "global": "Global Markov statements (every separation of two nodes)",
-            "minimal": "Testable implications (each separable pair, given "
-            + ("each minimal separator)" if self.every else "one minimal separator)"),
-        }[self.property]
+        title = Phrase(
+            {
+                "local": "Local Markov statements (each node, given its "
+                + ("neighbours)" if undirected else "parents)"),
+                "pairwise": "Pairwise Markov statements (each missing edge, given "
+                + ("all other nodes)" if undirected else "the first node's other non-descendants)"),
+                "global": "Global Markov statements (every separation of two nodes)",
+                "minimal": "Testable implications (each separable pair, given "
+                + ("each minimal separator)" if self.every else "one minimal separator)"),
+            }[self.property]
+        )
         if self.about is not None:
-            title += f", only about {words.names(self.graph.ordered(self.about), 12) or '{}'}"
-        one_dag = self.graph.partly_directed and self.property in ("local", "pairwise")
-        return title + ", in one DAG of the class" * one_dag
+            title += ", only about " + (names(self.graph.ordered(self.about), 12) or "{}")
+        if self.graph.partly_directed and self.property in ("local", "pairwise"):
+            title += ", in one DAG of the class"
+        if self.graph.selected:
+            title += ", under selection on " + names(self.graph.ordered(self.graph.selected), 12)
+        return (
+            title + ", with all the copies in a plate taken together"
+            if self.graph.plates
+            else title
+        )
 
     def item_data(self, item: Claim) -> Any:
         return item.to_dict()
@@ -129,15 +153,18 @@ class Independences(Listing[Claim]):
         """An `itemize` list under its title."""
         shown, cut = self.head()
         items = [f"${claim.to_latex()}$" for claim in shown] or ["none"]
-        items += [rf"\dots\ and more: this list stops at the limit of {len(shown):,}."] * cut
+        if cut:
+            items.append(rf"\dots\ and more: this list stops at the limit of {len(shown):,}.")
         lines = (rf"  \item {item}" for item in items)
         return "\n".join(
-            [f"{latex.escape(self.title())}:", r"\begin{itemize}", *lines, r"\end{itemize}"]
+            [f"{typeset.phrase_latex(self.title())}:", r"\begin{itemize}", *lines, r"\end{itemize}"]
         )
 
 
 def has_hidden(graph: Graph) -> bool:
-    return bool(graph.latent) or graph.kind == "admg"
+    """Whether the local statements fail to describe the graph: something unseen ties its nodes."""
+    conditioned = graph.parents(graph.selected | graph.fixed) - graph.fixed
+    return bool(graph.latent or conditioned or graph._declared or "<->" in graph._marks)
 
 
 def independences(
@@ -154,15 +181,15 @@ def independences(
     A ⊥ D | B
     B ⊥ D | C
     """
-    graph = as_graph(g)
+    graph = kinds.require(as_graph(g), "independences")
     if property not in PROPERTIES:
         raise UnknownNameError.among(property, PROPERTIES, "Markov property name")
     if every and property != "minimal":
         raise IndepError(f"only the minimal list can have every separator, not the {property} one")
-    if has_hidden(graph._member) and property in ("local", "pairwise"):
+    if has_hidden(graph._oriented) and property in ("local", "pairwise"):
         raise IndepError(
-            f"the {property} Markov property is not defined with latent nodes or <-> edges; "
-            'ask for "minimal", the testable implications'
+            f"the {property} Markov property is not defined with latent or selected nodes, "
+            '<-> edges, circle marks or feedback; ask for "minimal", the testable implications'
         )
     chosen = None if about is None else frozenset(graph.ordered(about))
     return Independences(graph, property, every, chosen)

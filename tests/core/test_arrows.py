@@ -1,9 +1,12 @@
 """Arrow text, which is dagitty's language and a little more."""
 
+import pickle
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import indep
 from indep import Graph, IndepError, ParseError
 from tests.strategies import AWKWARD, graphs
 
@@ -156,3 +159,46 @@ def test_any_text_is_a_graph_or_an_error(pieces):
 @pytest.mark.parametrize("text", ["a -> b -> c", "dag { a -> b -> c }"])
 def test_a_long_header_of_comments(text):
     assert Graph("# a note\n// another\n\n" * 200 + text) == CHAIN
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a o-> b <-o c o-o d o-- e",
+        "a o->b; c o-> b; d o-o c; e --o d",
+        "pag { a @-> b b <-@ c c @-@ d e --@ d }",
+        "pag { a o->b; c o→ b; c o-o d; d @-- e }",
+    ],
+)
+def test_circle_marks(text):
+    edges = [("a", "o->", "b"), ("c", "o->", "b"), ("c", "o-o", "d"), ("d", "o--", "e")]
+    graph = Graph(text)
+    assert (graph, graph.kind) == (Graph(edges), "pag")
+    assert Graph(str(graph)).edges == graph.edges
+
+
+@pytest.mark.parametrize(
+    "text", ["o -> b; a -> o", "o->b; a->o", "a -> o->b", "b <-o; o <-a", "dag { a->o o->b }"]
+)
+def test_a_node_called_o_is_no_circle(text):
+    assert Graph(text) == Graph([("a", "o"), ("o", "b")])
+
+
+def test_two_spellings_of_an_accent_are_one_node():
+    graph = Graph("caf\u00e9 -> a; cafe\u0301 -> b")
+    assert graph.nodes == ("caf\u00e9", "a", "b")
+    assert indep.check(graph, "a _|_ b | cafe\u0301").holds
+    with pytest.raises(IndepError, match="two ways that look alike"):
+        Graph([("caf\u00e9", "a"), ("cafe\u0301", "b")])
+
+
+def test_what_is_only_drawn_is_no_part_of_the_model():
+    graph = Graph(
+        'rankdir=LR; z -> x [label="0.4"]; x -> z [decorative, style=dashed]\n'
+        "more [ellipsis]; x -> more; {rank=same; x z}"
+    )
+    for each in (graph, Graph(str(graph)), Graph(graph), pickle.loads(pickle.dumps(graph))):
+        assert each == Graph("z -> x")
+        assert each.edge_attributes == {("z", "->", "x"): {"label": "0.4"}}
+        assert list(each.drawing.edges) == [("x", "->", "z"), ("x", "->", "more")]
+        assert (each.drawing.rows, each.drawing.options) == ((("x", "z"),), {"rankdir": "LR"})

@@ -122,3 +122,46 @@ def test_text_names_nodes_by_their_str():
 def test_too_much_text_is_refused():
     with pytest.raises(indep.TooLargeError, match="limit of 8,000,000 characters"):
         Claim.parse("A _|_ B\n" * 1_000_001)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "d-sep(p; q | r)",
+        "I(p;q|r)",
+        "I(p; q | r) = 0",
+        "dsep(p, q | r)",
+        "I_G({p}, {q} | {r})",
+        "(p ⫫ q) | r",
+        "p _II_ q | r",
+        r"p \perp_{G} q \mid r",
+        r"p \perp\!\!\!\perp_{\mathcal{G}} q \mid r",
+        r"p \indep q \given r",
+        "p is independent of q given r",
+        "p is d-separated from q given r",
+        "p and q are conditionally independent given r",
+    ],
+)
+def test_the_ways_that_people_spell_a_claim(text):
+    assert Claim.parse(text) == Claim("p", "q", "r")
+    assert indep.check(text, "q _|_ p | r").holds
+
+
+def test_a_claim_in_words_can_be_negated():
+    denied = Claim("p", "q", negated=True)
+    assert Claim.parse("p is not independent of q") == denied
+    assert Claim.parse("p and q are not independent") == Claim.parse("not I(p; q)") == denied
+
+
+@pytest.mark.parametrize(
+    "text", ["I(x, z, y)", "I({x}, {z}, {y})", "I({x}, z, y)", "I(p; q) = 0.3", "I(p; q"]
+)
+def test_an_ambiguous_call_is_refused(text):
+    with pytest.raises(indep.ParseError):
+        Claim.parse(text)
+
+
+def test_indices_have_one_spelling():
+    claim = Claim.parse('X[t - 1] _|_ w[1, 2] | "a b"[t+0]')
+    assert claim == Claim("X[t-1]", "w[1,2]", "a b[t]")
+    assert Claim.parse(str(claim)) == claim

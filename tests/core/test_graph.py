@@ -1,5 +1,6 @@
 import pickle
 
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
@@ -20,17 +21,27 @@ from tests.strategies import AWKWARD, graphs
         ("A -> B <- C; C -- D", "cpdag"),
         ("A -> B -- C", "pdag"),
         ("A -> B -- C <- D", "pdag"),
+        ("A o-> B", "pag"),
+        ("pag { A <-> B }", "pag"),
+        ("mag { A -- B -> C <-> D }", "mag"),
+        ("cyclic { A -> B -> A }", "cyclic"),
+        ("linear-cyclic { A -> B -> A }", "linear-cyclic"),
     ],
 )
 def test_kind_follows_the_marks(text, kind):
-    assert Graph(text).kind == kind
+    graph = Graph(text)
+    assert graph.kind == kind
+    assert Graph(str(graph)) == Graph(graph.edges, nodes=graph.nodes, kind=kind) == graph
 
 
 @pytest.mark.parametrize(
     ("source", "message"),
     [
         ("X -> A -> B -> C -> A; C -> D", "cycle: A -> B -> C -> A"),
-        ("A -> B; B -> A", "cycle"),
+        ("A -> B; B -> A", "cycle: .* --kind cyclic"),
+        ("cyclic { A -- B }", "has no -- edge"),
+        ("mag { A o-> B }", "a MAG has no circle"),
+        ("A o-> B; A -> B", "joined by both"),
         ("A -> A", "self-loop"),
         ("A -- B <-> C", "both -- and <->"),
         ("A -- B; B -> A", "joined by both"),
@@ -111,7 +122,7 @@ def test_bytes_are_one_node_and_none_is_no_nodes():
     assert (Graph(nodes=b"xy").nodes, Graph(nodes=None).nodes) == ((b"xy",), ())
 
 
-@pytest.mark.parametrize("missing", [None, float("nan"), pd.NA])
+@pytest.mark.parametrize("missing", [None, float("nan"), np.float32("nan"), pd.NA, pd.NaT])
 def test_a_missing_value_is_no_node(missing):
     with pytest.raises(indep.IndepError, match="can't be a node"):
         Graph([("a", missing), ("b", missing)])
@@ -120,3 +131,42 @@ def test_a_missing_value_is_no_node(missing):
 def test_repr_keeps_the_types_of_nodes():
     graph = Graph([(1, "1"), ((0, 1), "<->", 1)], nodes=[5], latent=5)
     assert eval(repr(graph)) == graph
+
+
+@pytest.mark.parametrize("role", ["latent", "fixed", "deterministic", "selected"])
+def test_a_role_counts_for_equality_however_it_is_given(role):
+    graph = Graph("a -> b", **{role: "b"})
+    assert getattr(graph, role) == {"b"}
+    assert graph != Graph("a -> b") == Graph(f"a -> b; b [{role}=no]")
+    assert graph == Graph(f"a -> b; b [{role}]") == Graph(f"a -> b; b [{role}=true]")
+    assert graph == Graph("a -> b", attributes={"b": {role: ""}}) == Graph(str(graph))
+    assert graph == graph.subgraph(["a", "b"]) == Graph(graph.to_networkx())
+    numbers = Graph([(1, 2)], **{role: 2})
+    assert eval(repr(numbers)) == numbers
+
+
+def test_plates_count_for_equality():
+    graph = Graph('w [plate="D, n = 1, ..., N"]')
+    assert graph.plates == {"w": ("D", "n = 1, ..., N")}
+    assert Graph("w") != graph == Graph(str(graph))
+
+
+def test_a_misspelt_role_is_refused_in_python_too():
+    with pytest.raises(indep.IndepError, match=r"did you mean \[selected\]"):
+        Graph("a", attributes={"a": {"selcted": "true"}})
+
+
+def test_a_declared_kind_must_fit():
+    with pytest.raises(indep.IndepError, match="this is an undirected graph, not a DAG"):
+        Graph("a -- b", kind="dag")
+    with pytest.raises(indep.IndepError, match="did you mean 'cyclic'"):
+        Graph("a -> b", kind="cyclical")
+
+
+def test_a_circle_is_no_tail():
+    graph = Graph("a o-> b -> c")
+    assert (graph.parents("b"), graph.ancestors("c"), graph.neighbors("b")) == (
+        set(),
+        {"b"},
+        {"a", "c"},
+    )

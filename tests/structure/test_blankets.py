@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 
 import indep
+from indep import limits
 from indep import Claim, Graph
 from tests import oracles
 from tests.strategies import graphs, questions
@@ -97,7 +98,7 @@ def test_the_moral_ancestral_graph_decides_the_question(question):
 
 
 def test_a_moral_graph_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr("indep.structure.moral.MAX_MORAL_EDGES", 100)
+    monkeypatch.setattr(limits, "MORAL_EDGES", limits.MORAL_EDGES._replace(most=100))
     with pytest.raises(indep.TooLargeError, match="limit of 100 edges"):
         indep.moralize([(k, "child") for k in range(20)])
 

@@ -126,7 +126,7 @@ def test_graphs_on_other_nodes_are_refused():
 def test_a_list_about_some_nodes_says_so():
     listing = indep.independences("a_1 -> B -> C -> D", "global", about="a_1")
     assert "only about a_1:" in str(listing)
-    assert r"only about a\_1:" in listing.to_latex()
+    assert "only about $a_{1}$:" in listing.to_latex()
 
 
 @pytest.mark.parametrize("text", ["A -> B -> C // A _|_ C | B", "Is A ⊥ C?\ndag { A -> B -> C }"])
