@@ -1,111 +1,180 @@
-"""An adjacency matrix. A cell that is not zero is an edge from its row to its column."""
+"""Adjacency matrices, in each of the conventions that libraries have for them."""
 
-from collections import Counter
-from functools import lru_cache
-from math import isnan, nan
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass
+from math import isnan
+from typing import Any, NamedTuple, TypeAlias
 
 from indep.core import words
+from indep.core.arguments import resolve
 from indep.core.arrows import Declarations
-from indep.core.progress import track
-from indep.errors import UnknownNameError
-from indep.io.faults import fault, shown
-from indep.io.graphs.edge_list import Row
+from indep.core.edges import CIRCLES, Edge
+from indep.core.graph import Graph
+from indep.errors import IndepError, UnknownNameError
+
+Cells: TypeAlias = Mapping[tuple[Hashable, Hashable], float]  # by row and column; no zeros
 
 
-@lru_cache(maxsize=64)
-def _weight(cell: str) -> float:
-    """NaN for what is no number."""
-    try:
-        return float({"": "0", "false": "0", "true": "1"}.get(cell.lower(), cell.replace(",", ".")))
-    except ValueError:
-        return nan
+class Convention(NamedTuple):
+    """A cell is a weight or, with `codes`, the marks at one end of its edges, one for each.
 
-
-def looks_like(rows: list[Row], *, surely: bool) -> bool:
-    """Whether numbers fill the table, and are not the numbered nodes of an edge list.
-
-    Only `surely` will do where nodes have names such as `cause` and `effect`.
+    It speaks of the end at its column's node, unless the matrix is `transposed`.
     """
-    header, *body = rows
-    width = max(len(row.cells) for row in rows)
-    cells = [cell for row in body[:20] for cell in row.cells[1:]]
-    if not cells or 2 * sum(isnan(_weight(cell)) for cell in cells) >= len(cells):
-        return False
-    if width == len(rows) > 2 and {row.cells[0] for row in body} == set(header.cells[-len(body) :]):
-        return True
-    diagonal = (row.cell(k) for k, row in enumerate(rows[-width:]))
-    square = len(rows) - width in (0, 1) and not any(_weight(cell) > 0 for cell in diagonal)
-    if surely:
-        return width == len(body) > 2 and {_weight(cell) for row in body for cell in row.cells} <= {
-            0,
-            1,
-        }
-    return square or width > 3 or not header.cells[0]
+
+    meaning: str
+    transposed: bool = False
+    codes: Mapping[float, str] = {}
 
 
-def parse(rows: list[Row]) -> Declarations:
-    """Opposite cells that are equal make an undirected edge."""
-    columns, named = _named(rows)
-    weights = {}
-    for u, row in track(named.items(), "rows", len(named)):
-        for v, cell in zip(columns, row.cells, strict=True):
-            if (weight := _weight(cell)) and not (u == v and cell in ("-", "NA")):
-                if isnan(weight):
-                    raise fault(row.line, f"{shown(cell)} is not a number")
-                if u == v:
-                    raise fault(row.line, f"{words.name(u)} has an edge to itself (a self-loop)")
-                weights[u, v] = weight
-    found = Declarations(dict.fromkeys(columns))
-    for (u, v), weight in weights.items():
-        if weights.get((v, u), weight) != weight:
-            cause = f"the two cells of {words.names([u, v])} differ, and neither is 0"
-            raise fault(named[u].line, f"{cause}: a cycle, or a code for edge marks")
-        found.edges.append((u, "--" if (v, u) in weights else "->", v))
+CONVENTIONS = {
+    "from-to": Convention("an arrow runs from its cell's row to its column"),
+    "to-from": Convention("an arrow runs from its cell's column to its row", True),
+    "lingam": Convention("a child's row holds the weights of its parents", True),
+    "pcalg-cpdag": Convention("a 1 is an arrowhead at its row's node", True),
+    "pcalg-pag": Convention(
+        "at its column's node, 1 is a circle, 2 an arrowhead and 3 a tail",
+        codes={1: "o", 2: ">", 3: "-"},
+    ),
+    "causal-learn": Convention(
+        "at its row's node, -1 is a tail, 1 an arrowhead and 2 a circle",
+        transposed=True,
+        codes={-1: "-", 1: ">", 2: "o", 4: "->", 5: ">>"},  # 4 and 5 add a <-> to another edge
+    ),
+}
+DEFAULT = "from-to"
+
+_MARKS = {
+    "--": "--", "->": "->", ">-": "<-", ">>": "<->",
+    "o>": "o->", ">o": "<-o", "oo": "o-o", "o-": "o--", "-o": "--o",
+}  # fmt: skip
+
+
+class ConventionError(IndepError):
+    """A matrix that means different graphs to different libraries."""
+
+
+@dataclass
+class Matrix(Declarations):
+    """What a matrix declares, and the convention by which it was read."""
+
+    convention: str = DEFAULT
+
+
+def from_matrix(
+    matrix: Any,
+    convention: str | None = None,
+    *,
+    nodes: Iterable[Hashable] | None = None,
+    kind: str | None = None,
+) -> Graph:
+    """The graph of an adjacency matrix: an array, a frame, a sparse matrix or a list of rows.
+
+    The `convention` is `from-to`, `to-from`, `lingam`, `pcalg-cpdag`, `pcalg-pag` or
+    `causal-learn`. Without one, a matrix of 0 and 1 is read as `from-to`, a symmetric one is
+    undirected, and others are refused. `nodes` names the rows and columns, by default as a frame
+    does or by 0, 1, …. `kind` is as for `Graph`. Time is linear in the cells that are stored.
+
+    >>> from_matrix([[0, 0], [0.8, 0]], "lingam", nodes=["rain", "mud"])
+    Graph('rain -> mud')
+    >>> from_matrix([[0, 2], [1, 0]], "causal-learn", nodes=["a", "b"])
+    Graph('a o-> b')
+    """
+    from scipy.sparse import coo_array, issparse
+
+    try:
+        stored = coo_array(matrix if issparse(matrix) else _floats(matrix), dtype=float, copy=True)
+    except (TypeError, ValueError) as error:
+        raise IndepError(f"an adjacency matrix has rows and columns of numbers: {error}") from None
+    size = stored.shape[0]
+    if stored.shape != (size, size):
+        raise IndepError(f"an adjacency matrix is square, but this has the shape {stored.shape}")
+    columns = list(getattr(matrix, "columns", range(size)))
+    names = columns if nodes is None else list(nodes)
+    if len(set(names)) != size or len(names) != size:
+        raise IndepError(f"this matrix needs {words.count(size, 'distinct name')} for its nodes")
+    rows = names
+    if hasattr(matrix, "iloc") and list(matrix.index) not in (columns, list(range(size))):
+        name_of = dict(zip(columns, names, strict=True))
+        rows = [name_of[label] for label in resolve(matrix.index, name_of, "column")]
+        if len(set(rows)) < size:
+            raise IndepError("two rows of this matrix have the same name")
+    stored.sum_duplicates()
+    entries = zip(stored.row.tolist(), stored.col.tolist(), stored.data.tolist(), strict=True)
+    cells = {(rows[i], names[j]): value for i, j, value in entries if value}
+    return Graph(declarations(names, cells, convention, kind), kind=kind)
+
+
+def _floats(matrix: Any) -> Any:
+    from numpy import asarray
+
+    return asarray(matrix, dtype=float)
+
+
+def declarations(
+    nodes: Iterable[Hashable], cells: Cells, convention: str | None, kind: str | None
+) -> Matrix:
+    """What these cells declare. Opposite weights are two arrows only if the `kind` is cyclic."""
+    if convention is not None and convention not in CONVENTIONS:
+        raise UnknownNameError.among(convention, CONVENTIONS, "convention")
+    found = Matrix(dict.fromkeys(nodes), convention=convention or DEFAULT)
+    cyclic = kind in ("cyclic", "linear-cyclic")
+    _, transposed, codes = CONVENTIONS[found.convention]
+    for (u, v), value in cells.items():
+        if u == v:
+            raise IndepError(f"{words.name(u)} has an edge to itself (a self-loop)")
+        if convention == "pcalg-cpdag" and value != 1:
+            raise _unfit(cells, u, v, "but a pcalg-cpdag matrix holds only 0 and 1")
+    if convention is None:
+        _check_plain(cells, cyclic)
+    heads = {(v, u): value for (u, v), value in cells.items()} if transposed else cells
+    for (u, v), head in heads.items():
+        tail = heads.get((v, u), 0)
+        if codes:
+            found.edges += _coded(u, codes.get(tail, ""), codes.get(head, ""), v, cells)
+        elif isnan(head):
+            if not (convention == "lingam" and isnan(tail)):
+                raise _unfit(cells, u, v, "but only lingam has NaN, and then in both")
+            found.edges.append((u, "<->", v))
+        elif not tail or cyclic:
+            found.edges.append((u, "->", v))
+        elif tail == head and convention != "lingam":
+            found.edges.append((u, "--", v))
+        else:
+            raise _unfit(cells, u, v, 'a cycle; for feedback, say kind="cyclic" or --kind cyclic')
+    if convention == "pcalg-pag":  # which is for MAGs too
+        found.kind = "pag" if any(mark in CIRCLES for _, mark, _ in found.edges) else "mag"
     return found
 
 
-def _named(rows: list[Row]) -> tuple[list[str], dict[str, Row]]:
-    """The names of the columns, and each row under its name. Missing names count from 0."""
-    header, *body = rows
-    size, width = len(body), max(len(row.cells) for row in rows)
-    numbers = header.cells[0] and not any(isnan(_weight(cell)) for cell in header.cells)
-    if numbers and width == len(rows) == len(header.cells):
-        names = [str(k) for k in range(width)]
-        return names, dict(zip(names, _whole(rows, width), strict=True))
-    # Above the names of the rows there is a corner cell or, from R's write.table, nothing.
-    columns = header.cells[-size:]
-    if width - size not in (0, 1) or len(columns) < size or (width == size and not columns[0]):
-        cause = f"{words.count(size, 'row')} under {sum(map(bool, header.cells)):,} names"
-        raise fault(header.line, f"an adjacency matrix is square, but this one has {cause}")
-    [(name, count)] = Counter(columns).most_common(1)
-    if count > 1 or "" in columns:
-        cause = f"two are called {shown(name)}" if count > 1 else "one has none"
-        raise fault(header.line, f"each column needs its own name, but {cause}")
-    if width == size:
-        return columns, dict(zip(columns, _whole(body, width), strict=True))
-    labels = _labels(_whole(body, width), columns)
-    return columns, {u: Row(row.line, row.cells[1:]) for u, row in zip(labels, body, strict=True)}
+def _coded(u: Hashable, at_u: str, at_v: str, v: Hashable, cells: Cells) -> list[Edge]:
+    if not at_u or len(at_u) != len(at_v):
+        raise _unfit(cells, u, v, "which is no edge in this convention")
+    return [(u, _MARKS[here + there], v) for here, there in zip(at_u, at_v, strict=True)]
 
 
-def _whole(rows: list[Row], width: int) -> list[Row]:
-    for row in rows:
-        if len(row.cells) < width:
-            raise fault(row.line, f"this row has {len(row.cells):,} of the {width:,} cells")
-    return rows
+def _check_plain(cells: Cells, cyclic: bool) -> None:
+    """Refuse a matrix that may be in another convention than the default."""
+    values = set(cells.values())
+    paired = [(u, v) for u, v in cells if (v, u) in cells]
+    symmetric = all(cells.get((v, u)) == value for (u, v), value in cells.items())
+    if values <= {1}:
+        if symmetric or cyclic or not paired:
+            return
+        (u, v), doubt = paired[0], "among arrows, which may be --, <-> or a cycle"
+    else:
+        coded = any(values <= each.codes.keys() for each in CONVENTIONS.values())
+        if symmetric and not coded and not cyclic:
+            return
+        u, v = next(pair for pair, value in cells.items() if value != 1)
+        doubt = (
+            "which may be codes for the marks of an edge"
+            if coded and len(paired) == len(cells)
+            else "and libraries differ on whether a weight stands in the parent's row"
+        )
+    remedy = f"name the convention, with matrix= or --matrix: {', '.join(CONVENTIONS)}"
+    raise ConventionError(f"{_unfit(cells, u, v, doubt)}; {remedy}")
 
 
-def _labels(body: list[Row], columns: list[str]) -> list[str]:
-    """The column that each row stands for: by its name or, where rows are counted, its place."""
-    labels = [row.cells[0] for row in body]
-    counted = any(labels == [str(k + first) for k in range(len(body))] for first in (0, 1))
-    if counted and set(labels) != set(columns):
-        return columns
-    spelled = {name.casefold(): name for name in columns} | {name: name for name in columns}
-    found: dict[str, None] = {}
-    for row, label in zip(body, labels, strict=True):
-        if not (name := spelled.get(label) or spelled.get(label.casefold())):
-            raise fault(row.line, UnknownNameError.among(label, columns, "column"))
-        if name in found:
-            raise fault(row.line, f"a second row is called {words.name(name)}")
-        found[name] = None
-    return list(found)
+def _unfit(cells: Cells, u: Hashable, v: Hashable, cause: str) -> IndepError:
+    both = f"{cells.get((u, v), 0):g} and {cells.get((v, u), 0):g}"
+    return IndepError(f"the two cells of {words.names([u, v])} are {both}, {cause}")

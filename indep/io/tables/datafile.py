@@ -153,7 +153,7 @@ def _sheet(content: bytes, name: str | None) -> Delimited:
     tables = [key for key, cells in sheets.items() if min(cells.shape) > 1] or list(sheets)[:1]
     if name is None and len(tables) > 1:
         raise IndepError(f"say which sheet to read: {' or '.join(map(repr, tables))}")
-    cells = sheets[tables[0] if name is None else find_column(name, list(sheets), "sheet")]
+    cells = sheets[tables[0] if name is None else str(find_column(name, list(sheets), "sheet"))]
     cells = cells.loc[:, (cells != "").any()].map(as_text)
     return Delimited(cells.to_csv(header=False, index=False).encode(), ",")
 
