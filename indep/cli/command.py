@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
+from indep.core.arrows import DECLARED_KINDS
 from indep.core.blocks import Block, Sentence
 from indep.core.results import Result
 
@@ -33,6 +34,10 @@ class Command:
     arguments: tuple[Argument, ...]
     example: str
     figure: bool
+
+    @property
+    def summary(self) -> str:
+        return (self.run.__doc__ or "").partition("\n")[0]
 
     def takes(self, positional: str) -> bool:
         return any(flags == (positional,) for flags, _ in self.arguments)
@@ -99,6 +104,37 @@ GRAPH = argument(
     "graph", metavar="GRAPH", help="a file, an example's name, arrow text, or - for stdin"
 )
 OTHER = argument("other", metavar="OTHER", help="a second graph, given like the first")
+_KINDS = (*DECLARED_KINDS, "dag", "admg", "cpdag", "pdag", "undirected")
+_MATRICES = ("from-to", "to-from", "lingam", "pcalg-cpdag", "pcalg-pag", "causal-learn")
+# For each argument that is a graph, the options that every command with that argument has.
+READING = {
+    "graph": (
+        argument(
+            "--kind",
+            dest="graph_kind",
+            choices=_KINDS,
+            metavar="KIND",
+            help=f"what GRAPH is, where its edges don't tell: {', '.join(DECLARED_KINDS)}",
+        ),
+        argument(
+            "--matrix",
+            dest="graph_matrix",
+            choices=_MATRICES,
+            metavar="CONVENTION",
+            help=f"how to read an adjacency matrix: {', '.join(_MATRICES)}",
+        ),
+    ),
+    "other": (
+        argument("--other-kind", choices=_KINDS, metavar="KIND", help="--kind of the second graph"),
+        argument(
+            "--other-matrix",
+            choices=_MATRICES,
+            metavar="CONVENTION",
+            help="--matrix of the second graph",
+        ),
+    ),
+}
+JSON = switch("--json", "print JSON")
 X = argument("x", metavar="X", help="a node, or several with commas between")
 Y = argument("y", metavar="Y", help="the other node or nodes")
 GIVEN = node_option("--given", "the observed nodes")

@@ -4,12 +4,14 @@ import os
 import re
 import sys
 from argparse import Namespace
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import indep
 from indep import limits
+from indep.cli import terminal
 from indep.core.arguments import resolve
+from indep.core.arrows import Declarations
 from indep.core.claim import Claim, parse_claims
 from indep.core.claim_text import name_list, states_a_claim
 from indep.core.graph import Graph, Node
@@ -20,53 +22,98 @@ from indep.io import files
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+T = TypeVar("T")
 L = TypeVar("L", bound=Listing[Any])
 
-_ARROW_TEXT = re.compile(r"->|<-|--|[;→←↔{]")
+_GRAPH_TEXT = re.compile(r"->|<-|--|\so-o\s|[;→←↔{]|\]\s*\Z")
 _FILE_NAME = re.compile(r"[\w/.-]+\.[a-z]+")
 
 
-def standard_input() -> bytes:
-    return files.read_stream(sys.stdin.buffer, "standard input") if sys.stdin else b""
+class GraphArgument(str):
+    """GRAPH or OTHER as it was typed, with the options that say how to read it."""
+
+    kind: str | None = None
+    matrix: str | None = None
+    is_other = False
+    loaded = False  # as a graph, and not as a model
 
 
 def _is_file(word: str) -> bool:
-    """A folder does not hide an example of its name, and a pipe counts as a file."""
-    return os.path.exists(word) and not os.path.isdir(word)
+    """Standard input and a pipe count as files. A folder does not hide an example of its name."""
+    return word == "-" or (os.path.exists(word) and not os.path.isdir(word))
 
 
-def _is_arrow_text(word: str) -> bool:
-    return bool(_ARROW_TEXT.search(word)) and not _FILE_NAME.fullmatch(word)  # as my--graph.dot
+def _is_graph_text(word: str) -> bool:
+    if word.isidentifier() or _FILE_NAME.fullmatch(word):  # as my--graph.dot
+        return False
+    if _GRAPH_TEXT.search(word):
+        return True
+    from indep.io import formats
+
+    return formats.format_of(word) is not formats.ARROWS
 
 
 def load_graph(word: str) -> Graph:
-    if word == "-":
-        from indep.io.reading import parse_graph
-
-        return parse_graph(standard_input(), "standard input")
-    if _is_file(word):
-        return indep.read(word)
-    if _is_arrow_text(word):
-        return Graph(word)
+    """The graph in a file, in the word itself, or of the example that it names."""
+    argument = word if isinstance(word, GraphArgument) else GraphArgument(word)
+    argument.loaded = True
     try:
-        return indep.example(word)
-    except UnknownNameError as error:
-        raise _missing(word, error) from None
+        return _load_graph(str(word), argument.kind, argument.matrix)
+    except IndepError as error:
+        if argument.is_other and not isinstance(error, ParseError | UnknownNameError):
+            error.args = (f"{error}\nThe second graph's options are --other-kind, --other-matrix.",)
+        raise
+
+
+def _load_graph(word: str, kind: str | None, matrix: str | None) -> Graph:
+    if not (_is_file(word) or _is_graph_text(word)):
+        if matrix:
+            raise IndepError(f"a matrix's convention was given, but there is no file {word!r}")
+        example = _example(indep.example, word)
+        return Graph(example, kind=kind) if kind else example
+    if not (_is_file(word) or matrix):
+        return Graph(word, kind=kind)
+    from indep.io import sources
+    from indep.io.faults import naming
+
+    content, name = _content(word) if _is_file(word) else (word, "")
+    found = sources.from_text(content, name, matrix)
+    with naming(name):
+        graph = Graph(found, kind=kind)
+    if type(found) is not Declarations:
+        _tell_convention(found, name)
+    return graph
+
+
+def _tell_convention(found: Declarations, name: str) -> None:
+    """Nothing in a matrix of 0 and 1 shows which way its arrows run, so say how it was read."""
+    from indep.io.graphs.adjacency import CONVENTIONS, Matrix
+
+    if isinstance(found, Matrix):
+        meaning = CONVENTIONS[found.convention].meaning
+        terminal.show_message(
+            f"{name or 'this'} is read as a {found.convention} matrix: {meaning}."
+        )
 
 
 def load_model(word: str) -> Any:
-    if word == "-":
+    if _is_file(word):
         from indep.io.reading import parse_model
 
-        return parse_model(standard_input(), "standard input")
-    if _is_file(word):
-        return indep.read_model(word)
-    if _is_arrow_text(word):
+        return parse_model(*_content(word))
+    if _is_graph_text(word):
         raise IndepError("arrow text has no numbers; give a model file or an example's name")
+    return _example(indep.example_model, word)
+
+
+def _example(find: Callable[[str], T], word: str) -> T:
     try:
-        return indep.example_model(word)
+        return find(str(word))
     except UnknownNameError as error:
-        raise _missing(word, error) from None
+        hint = "it is a folder" if os.path.isdir(word) else error.hint
+        like_path = os.sep in word or "." in word
+        cause = f"no such file or example: {word!r}"
+        raise UnknownNameError(cause if like_path else f"{cause}; {hint}") from None
 
 
 def load_data(word: str, **options: Any) -> "DataFrame":
@@ -95,12 +142,6 @@ def load_distribution(word: str, args: Namespace) -> Any:
     return indep.Factor.from_frame(frame, weights)
 
 
-def _missing(word: str, error: UnknownNameError) -> IndepError:
-    hint = "it is a folder" if os.path.isdir(word) else error.hint
-    like_path = os.sep in word or "." in word
-    return IndepError(f"no such file or example: {word!r}" + ("" if like_path else f"; {hint}"))
-
-
 def nodes(graph: Graph, words: str | Iterable[str]) -> list[Node]:
     """The nodes that these words name. A word is one node, or else a list with commas."""
     found = []
@@ -117,7 +158,7 @@ def load_claims(args: Namespace) -> list[Claim]:
     """The claims of the arguments `CLAIMS`."""
     claims = []
     for word in args.claims:
-        claims += _parsed(word, _holds_claims(word))
+        claims += _parsed(word, _is_file(word))
     for path in args.file:
         claims += _parsed(path, True)
     if not claims:
@@ -127,19 +168,15 @@ def load_claims(args: Namespace) -> list[Claim]:
 
 def as_asked(report: Report, args: Namespace) -> Report | Verdict:
     """For one typed claim, its verdict. A file gives a report, however few claims it has."""
-    from_file = args.file or any(map(_holds_claims, args.claims))
+    from_file = args.file or any(map(_is_file, args.claims))
     return report if from_file or len(report.verdicts) > 1 else report.verdicts[0]
-
-
-def _holds_claims(word: str) -> bool:
-    return word == "-" or _is_file(word)
 
 
 def _parsed(word: str, is_file: bool) -> list[Claim]:
     text, file = word, ""
     if is_file:
-        file = "standard input" if word == "-" else word
-        text = files.decode(standard_input() if word == "-" else files.read_bytes(word), file)
+        content, file = _content(word)
+        text = files.decode(content, file)
     try:
         return parse_claims(text, file)
     except ParseError as error:
@@ -151,7 +188,7 @@ def _parsed(word: str, is_file: bool) -> list[Claim]:
 
 
 def load_source(word: str, args: Namespace) -> tuple[Any, dict[str, float]]:
-    """A graph or, with `--numbers`, a model; and the options for checking it."""
+    """A graph or, with `AS_MODEL`, a model; and the options for checking it."""
     options = {} if args.tolerance is None else {"tolerance": args.tolerance}
     numbers = args.numbers or args.rows or args.weights
     return load_distribution(word, args) if numbers else load_graph(word), options

@@ -1,6 +1,7 @@
 """`indep COMMAND GRAPH …`: parse, run, show, and turn the verdict into the exit status."""
 
 import argparse
+import os
 import pkgutil
 import sys
 import traceback
@@ -11,15 +12,16 @@ from typing import Any, NoReturn
 
 import indep
 from indep import kernel
-from indep.cli import commands, figure, terminal
-from indep.cli.command import COMMANDS, GROUPS, Command, Output
-from indep.core import words
+from indep.cli import commands, figure, overview, terminal
+from indep.cli.command import COMMANDS, JSON, READING, Command, Output
+from indep.cli.inputs import GraphArgument
 from indep.core.results import Listing, json_pieces
 from indep.errors import IndepError, UnknownNameError
 from indep.io import files
 
 STATUS = {True: 0, False: 1, None: 3}
 BAD_INPUT, FAULT, INTERRUPTED = 2, 70, 130
+SHELLS = ("bash", "zsh", "fish", "powershell")
 
 
 class Parser(argparse.ArgumentParser):
@@ -35,30 +37,6 @@ def load_commands() -> None:
         import_module(f"{commands.__name__}.{module.name}")
 
 
-def overview() -> str:
-    lines = [
-        "usage: indep COMMAND GRAPH ... [--json] [-o FIGURE]",
-        "",
-        "Ask a graphical model about independence. Each answer says why, and -o draws it.",
-        "",
-        "example:",
-        '  indep check "D -> G <- I -> S; G -> L" "D _|_ S | L" -o why.svg',
-    ]
-    ordered = sorted(COMMANDS.values(), key=lambda command: GROUPS.index(command.group))
-    rows = words.columns((c.name, (c.run.__doc__ or "").split("\n")[0]) for c in ordered)
-    for k, (command, row) in enumerate(zip(ordered, rows, strict=True)):
-        if k == 0 or command.group != ordered[k - 1].group:
-            lines += ["", f"{command.group}:"]
-        lines.append(row)
-    lines += [
-        "",
-        "GRAPH is a file, an example's name, arrow text, or - for standard input.",
-        "Exit status: 0 holds, 1 does not, 2 bad input, 3 undecided.",
-        "See indep COMMAND --help for its options, and indep --version.",
-    ]
-    return "\n".join(lines)
-
-
 def parser_for(command: Command) -> Parser:
     parser = Parser(
         prog=f"indep {command.name}",
@@ -67,29 +45,58 @@ def parser_for(command: Command) -> Parser:
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
-    for flags, options in command.arguments + (figure.OPTIONS if command.figure else ()):
-        parser.add_argument(*flags, **options)
-    parser.add_argument("--json", action="store_true", help="print JSON")
+    _add_arguments(parser, command)
     return parser
 
 
+def _add_arguments(parser: argparse.ArgumentParser, command: Command) -> None:
+    reading = [each for name, both in READING.items() if command.takes(name) for each in both]
+    for group, arguments in (
+        (parser, (*command.arguments, JSON)),
+        (parser.add_argument_group("reading a graph"), reading),
+        (parser.add_argument_group("the figure"), figure.OPTIONS if command.figure else ()),
+    ):
+        for flags, options in arguments:
+            group.add_argument(*flags, **options)
+
+
 def run(argv: Sequence[str]) -> int:
-    if argv and argv[0] == "--version":
-        how = "compiled" if kernel.COMPILED else "interpreted"
-        terminal.show(f"indep {indep.__version__} ({how} kernel)", sys.stdout)
-        return 0
     load_commands()
-    if not argv or argv[0] in ("-h", "--help", "help"):
-        terminal.show(overview(), sys.stdout if argv else sys.stderr)
-        return 0 if argv else BAD_INPUT
-    if argv[0] not in COMMANDS:
-        raise UnknownNameError.among(argv[0], COMMANDS, "command")
-    if argv.count("-") > 1:
+    if "_ARGCOMPLETE" in os.environ:
+        _complete()
+    match argv:
+        case ["--version", *_]:
+            how = "compiled" if kernel.COMPILED else "interpreted"
+            text = f"indep {indep.__version__} ({how} kernel)"
+        case ["--completion", *shell]:
+            text = _completion_script(shell)
+        case ["help" | "--help" | "-h", "all"]:
+            text = overview.of_all()
+        case ["help" | "--help" | "-h", name]:
+            text = parser_for(_command(name)).format_help().rstrip()
+        case ["help" | "--help" | "-h", *_] | []:
+            text = overview.of_the_first()
+        case _:
+            return _run_command(_command(argv[0]), argv[1:])
+    terminal.show(text, sys.stdout if argv else sys.stderr)
+    return 0 if argv else BAD_INPUT
+
+
+def _command(name: str) -> Command:
+    if name not in COMMANDS:
+        raise UnknownNameError.among(name, COMMANDS, "command")
+    return COMMANDS[name]
+
+
+def _run_command(command: Command, words: Sequence[str]) -> int:
+    if words.count("-") > 1:
         raise IndepError("only one argument can come from standard input")
-    command = COMMANDS[argv[0]]
-    args = parser_for(command).parse_intermixed_args(argv[1:])
+    args = parser_for(command).parse_intermixed_args(words)
     with files.transaction():
+        graphs = [_with_options(args, name) for name in READING if command.takes(name)]
         result: Any = command.run(args)
+        if any((graph.kind or graph.matrix) and not graph.loaded for graph in graphs):
+            raise IndepError("--kind and --matrix say how to read a graph, but none is read here")
         if command.figure and args.output is not None:
             figure.save(result, args)
     holds = getattr(result, "holds", True)
@@ -104,6 +111,36 @@ def run(argv: Sequence[str]) -> int:
     return STATUS[holds]
 
 
+def _with_options(args: argparse.Namespace, name: str) -> GraphArgument:
+    """Let the argument `name` carry its options to `load_graph`."""
+    word = getattr(args, name)
+    graph = GraphArgument(word or "")
+    graph.is_other = name == "other"
+    graph.kind, graph.matrix = getattr(args, f"{name}_kind"), getattr(args, f"{name}_matrix")
+    if word is not None:
+        setattr(args, name, graph)
+    return graph
+
+
+def _completion_script(shell: list[str]) -> str:
+    from argcomplete.shell_integration import shellcode
+
+    if len(shell) != 1 or shell[0] not in SHELLS:
+        raise IndepError(f"--completion takes a shell: {', '.join(SHELLS)}")
+    return str(shellcode(["indep"], shell=shell[0]))
+
+
+def _complete() -> None:
+    """Answer the script's call for completions, and exit."""
+    from argcomplete import autocomplete
+
+    parser = argparse.ArgumentParser(prog="indep")
+    parsers = parser.add_subparsers()
+    for command in COMMANDS.values():
+        _add_arguments(parsers.add_parser(command.name, help=command.summary), command)
+    autocomplete(parser, always_complete_options=False)
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     try:
         return run(sys.argv[1:] if argv is None else argv)
@@ -116,5 +153,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except Exception:  # Python's own status would be 1, which here means "does not hold"
         traceback.print_exc()
         return FAULT
-    terminal.show_error(message)  # only now that the error is let go, and any progress bar with it
+    terminal.show_message(
+        message
+    )  # only now that the error is let go, and any progress bar with it
     return BAD_INPUT

@@ -1,6 +1,7 @@
 """Writing to a terminal or a pipe: colour, symbols that it can't encode, and an early close."""
 
 import codecs
+import errno
 import os
 import re
 import sys
@@ -13,7 +14,7 @@ from indep.core.words import printable
 _ASCII = {
     "⊥": "_|_", "→": "->", "←": "<-", "↔": "<->", "—": "--", "…": "...", "ψ": "psi", "Σ": "sum",
     "χ": "chi", "²": "^2", "≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "×": "x",
-    "·": "*", "α": "alpha",
+    "·": "*", "α": "alpha", "σ": "sigma", "\u200e": "",
 }  # fmt: skip
 _COLOURS = {True: "32", False: "31", None: "33"}
 
@@ -21,23 +22,18 @@ _COLOURS = {True: "32", False: "31", None: "33"}
 def _spell_out(error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeEncodeError)
     char = error.object[error.start]
-    return _ASCII.get(char) or char.encode("ascii", "backslashreplace").decode(), error.start + 1
+    return _ASCII.get(char, char.encode("ascii", "backslashreplace").decode()), error.start + 1
 
 
 codecs.register_error("indep.spell_out", _spell_out)
 
 
 def show(text: str, stream: TextIO | None, colour: str = "", end: str = "\n") -> bool:
-    """Print `text`, on a terminal with its first sentence in `colour`. False if nobody reads."""
+    """Print `text`, with its first sentence in `colour`. False if nobody reads."""
     if stream is None:
         return False
     text = "\n".join(map(printable, text.replace("\t", "    ").split("\n")))
-    if (
-        colour
-        and stream.isatty()
-        and not os.environ.get("NO_COLOR")
-        and os.environ.get("TERM") != "dumb"
-    ):
+    if colour:
         text = re.sub(
             r"\A.*?(\.(?= [A-Z])|$)", f"\x1b[1;{colour}m\\g<0>\x1b[0m", text, count=1, flags=re.M
         )
@@ -45,9 +41,13 @@ def show(text: str, stream: TextIO | None, colour: str = "", end: str = "\n") ->
     try:
         text = text.encode(encoding, "indep.spell_out").decode(encoding)
         print(text, end=end, file=stream, flush=True)
-    except BrokenPipeError:
+    except OSError as error:
+        closed = error.errno == errno.EINVAL and sys.platform == "win32"
+        if not (closed or isinstance(error, BrokenPipeError)):
+            raise
         # The reader has what it wanted. Python would flush again at exit, and complain.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        with open(os.devnull, "wb") as nowhere:
+            os.dup2(nowhere.fileno(), stream.fileno())
         return False
     return True
 
@@ -61,8 +61,22 @@ def show_pieces(pieces: Iterable[str]) -> None:
 
 
 def show_verdict(text: str, holds: bool | None) -> None:
-    show(text, sys.stdout, _COLOURS[holds])
+    colour = _COLOURS[holds] if _turn_on_colour() else ""
+    show(text, sys.stdout, colour)
 
 
-def show_error(message: str) -> None:
+def _turn_on_colour() -> bool:
+    """False where colour is not wanted, or would not show."""
+    if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+        return False
+    if not (sys.stdout and sys.stdout.isatty()):
+        return False
+    if sys.platform == "win32":  # whose console prints the codes until it is told otherwise
+        import colorama
+
+        colorama.just_fix_windows_console()
+    return True
+
+
+def show_message(message: str) -> None:
     show(f"indep: {message}", sys.stderr)

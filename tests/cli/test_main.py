@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -104,7 +105,8 @@ def test_bad_input_gets_a_message_and_status_2(words, message, cli):
 def test_each_help_shows_an_example_that_runs(name, cli, tmp_path, monkeypatch):
     example = COMMANDS[name].example
     assert example in cli(name, "--help").out
-    assert f"\n  {name} " in cli("--help").out
+    assert f"\n  {name} " in cli("help", "all").out
+    assert re.search(rf" {name}[ ,\n]", cli("--help").out)
     monkeypatch.chdir(tmp_path)
     (tmp_path / "graph.dagitty").write_text("dag { A -> B -> C }")
     rows = (f"{k % 2},{k // 2 % 2},{k // 4 % 2}" for k in range(80))

@@ -1,5 +1,7 @@
 import gzip
 import os
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count
 
 import pytest
 
@@ -49,3 +51,51 @@ def test_unreadable_files_name_the_cause(name, content, message, tmp_path):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(indep.IndepError, match=message):
         files.read_text(tmp_path / name)
+
+
+def contents(folder):
+    return {path.name: path.read_text() for path in folder.iterdir()}
+
+
+@pytest.fixture
+def frames(tmp_path):
+    for k in "123":
+        (tmp_path / k).write_text("old")
+    new = {str(tmp_path / k): "new" for k in ("0", "1", "2")}
+    return lambda: files.write_files(new, stale=[tmp_path / k for k in "2345"])
+
+
+def test_stale_files_go_with_the_write(frames, tmp_path):
+    frames()
+    assert contents(tmp_path) == dict.fromkeys("012", "new")
+
+
+@pytest.mark.parametrize("error", [OSError(5, "Input/output error"), KeyboardInterrupt()])
+@pytest.mark.parametrize("step", range(6))
+def test_a_failure_at_any_step_leaves_all_as_it_was(step, error, frames, tmp_path, monkeypatch):
+    steps, replace = count(), os.replace
+
+    def fail_once(*paths):
+        if next(steps) == step:
+            raise error
+        replace(*paths)
+
+    monkeypatch.setattr(os, "replace", fail_once)
+    with pytest.raises((indep.IndepError, KeyboardInterrupt)):
+        frames()
+    assert contents(tmp_path) == dict.fromkeys("123", "old")
+
+
+def test_a_stale_file_that_was_read_is_kept(frames, tmp_path):
+    with pytest.raises(indep.IndepError, match="3 is an input"), files.transaction():
+        files.read_text(tmp_path / "3")
+        frames()
+    assert contents(tmp_path) == dict.fromkeys("123", "old")
+
+
+def test_a_transaction_holds_back_only_its_own_thread(tmp_path):
+    with files.transaction(), ThreadPoolExecutor() as pool:
+        files.write_file(tmp_path / "held", "")
+        pool.submit(files.write_file, tmp_path / "free", "").result()
+        assert list(contents(tmp_path)) == ["free"]
+    assert len(contents(tmp_path)) == 2
