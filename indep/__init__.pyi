@@ -25,6 +25,7 @@ from .examples import example as example
 from .examples import example_model as example_model
 from .figures import Figure as Figure
 from .figures import draw as draw
+from .io.graphs.adjacency import from_matrix as from_matrix
 from .io.reading import read as read
 from .io.reading import read_model as read_model
 from .io.tables.datafile import read_data as read_data

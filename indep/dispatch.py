@@ -1,11 +1,15 @@
-"""Put a claim, or a graph's Markov property, to a source: a graph, a distribution or data."""
+"""The jobs that take any source: a graph, a distribution, data or claims. Its type picks the code.
 
-from collections.abc import Iterable, Iterator, Mapping, Set
+That code is imported only then, so a question to a graph loads no numpy or pandas.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from typing import TYPE_CHECKING, Any, Literal, overload
 
 from indep.core import words
 from indep.core.claim import Claim, ClaimLike, as_claim
 from indep.core.claim_text import states_a_claim
+from indep.core.distribution import Distribution
 from indep.core.graph import Graph, GraphLike, as_graph
 from indep.core.progress import track
 from indep.core.results import Listing, Report, Verdict
@@ -17,35 +21,58 @@ from indep.structure.verdict import GraphVerdict, check_graph
 if TYPE_CHECKING:
     from indep.models import BayesNet, MarkovNet
 
-SourceKind = Literal["graph", "distribution", "data", "claims"]
+SourceKind = Literal["a graph", "a distribution", "data", "claims"]
 
 
 def kind_of(source: Any) -> SourceKind:
-    """Told without importing the libraries behind the other kinds."""
     if isinstance(source, Graph):
-        return "graph"
+        return "a graph"
     if isinstance(source, str):
-        return "claims" if states_a_claim(source) else "graph"
-    if any(cls.__module__.startswith("indep.models.") for cls in type(source).__mro__):
-        return "distribution"
+        return "claims" if states_a_claim(source) else "a graph"
+    if isinstance(source, Distribution):
+        return "a distribution"
     if hasattr(source, "columns") or (isinstance(source, Mapping) and not isinstance(source, Set)):
         return "data"
     if isinstance(source, Claim) or (isinstance(source, Listing) and source.key == "claims"):
         return "claims"
     if isinstance(source, list | tuple | set | frozenset):
-        return "claims" if all(isinstance(item, Claim | str) for item in source) else "graph"
-    return "graph"
+        return "claims" if all(isinstance(item, Claim | str) for item in source) else "a graph"
+    return "a graph"
 
 
-def _classified(source: Any, options: dict[str, Any]) -> tuple[Any, SourceKind]:
+def _classified(source: Any) -> tuple[Any, SourceKind]:
     if isinstance(source, Iterator) and not isinstance(source, Listing):
         source = list(source)  # edges or claims, which only a look can tell apart
     kind = kind_of(source)
-    if kind != "graph":
-        return source, kind
+    return as_graph(source) if kind == "a graph" else source, kind
+
+
+def _checkers(kind: SourceKind) -> tuple[Callable[..., Verdict], Callable[..., Report]]:
+    """The functions that put a claim, and a Markov property, to this kind of source."""
+    if kind == "a distribution":
+        from indep.distributions.markov import check_distribution, check_markov_distribution
+
+        return check_distribution, check_markov_distribution
+    if kind == "data":
+        from indep.data import check_data, check_markov_data
+
+        return check_data, check_markov_data
+    if kind == "claims":
+        from indep.logic.implication import check_markov_claims, implies
+
+        return implies, check_markov_claims
+    return check_graph, check_markov_graph
+
+
+def _refuse_foreign(options: Mapping[str, Any], checker: Callable[..., Any], kind: str) -> None:
     if options:
-        raise IndepError(f"{', '.join(options)} does not apply when the source is a graph")
-    return as_graph(source), kind
+        from inspect import signature
+
+        takes = signature(checker).parameters
+        if not any(each.kind is each.VAR_KEYWORD for each in takes.values()) and (
+            foreign := [option for option in options if option not in takes]
+        ):
+            raise IndepError(f"{', '.join(foreign)} does not apply when the source is {kind}")
 
 
 @overload
@@ -58,7 +85,8 @@ def check(source: Any, claim: ClaimLike | Iterable[ClaimLike], **options: Any) -
     """Does the claim hold in the source, and why? Several claims give a `Report`.
 
     A graph answers with a shortest active trail, or with where the trails are blocked. A
-    distribution answers from its numbers, and data by a test; `options` go to those.
+    distribution answers from its numbers, within `tolerance=`. Data answer by a test, with the
+    options of `audit`. Claims answer by a proof, as in `implies`, and take `positive=`.
 
     >>> print(check("D -> G <- I -> S; G -> L", "D _|_ S | L"))
     D ⊥ S | L is not implied by the graph. This trail is active:
@@ -66,32 +94,18 @@ def check(source: Any, claim: ClaimLike | Iterable[ClaimLike], **options: Any) -
       G  collider, opened by its observed descendant L
       I  fork, not observed
     """
-    source, kind = _classified(source, options)
+    source, kind = _classified(source)
+    checker, _ = _checkers(kind)
+    _refuse_foreign(options, checker, kind)
     if isinstance(claim, str | bytes) or not isinstance(claim, Iterable):
-        return _check_one(source, kind, as_claim(claim), options)
+        return checker(source, as_claim(claim), **options)
     claims = [as_claim(each) for each in words.in_order(claim)]
     if kind == "data":  # tests of several claims are corrected together
         from indep.data import check_data_claims
 
         return check_data_claims(source, claims, **options)
     each_claim = track(claims, "claims", len(claims))
-    return Report(tuple(_check_one(source, kind, each, options) for each in each_claim))
-
-
-def _check_one(source: Any, kind: SourceKind, claim: Claim, options: dict[str, Any]) -> Verdict:
-    if kind == "distribution":
-        from indep.distributions.markov import check_distribution
-
-        return check_distribution(source, claim, **options)
-    if kind == "data":
-        from indep.data import check_data
-
-        return check_data(source, claim, **options)
-    if kind == "claims":
-        from indep.logic.implication import implies
-
-        return implies(source, claim, **options)
-    return check_graph(source, claim)
+    return Report(tuple(checker(source, each, **options) for each in each_claim))
 
 
 def check_markov(g: GraphLike, source: Any, property: str = "global", **options: Any) -> Report:
@@ -105,20 +119,10 @@ def check_markov(g: GraphLike, source: Any, property: str = "global", **options:
     C ⊥ A | B
     """
     graph = as_graph(g)
-    source, kind = _classified(source, options)
-    if kind == "distribution":
-        from indep.distributions.markov import check_markov_distribution
-
-        return check_markov_distribution(graph, source, property, **options)
-    if kind == "data":
-        from indep.data import check_markov_data
-
-        return check_markov_data(graph, source, property, **options)
-    if kind == "claims":
-        from indep.logic.implication import check_markov_claims
-
-        return check_markov_claims(graph, source, property, **options)
-    return check_markov_graph(graph, source, property)
+    source, kind = _classified(source)
+    _, checker = _checkers(kind)
+    _refuse_foreign(options, checker, kind)
+    return checker(graph, source, property, **options)
 
 
 @overload

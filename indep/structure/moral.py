@@ -168,14 +168,6 @@ class Moralization(Result):
         """The claim, put to the moral graph."""
         return check_graph(self.moral, self.claim) if self.claim else None
 
-    @property
-    def holds(self) -> bool:
-        """The verdict on the claim. With no claim there is nothing to fail."""
-        return self.verdict is None or self.verdict.holds
-
-    def __bool__(self) -> bool:
-        return self.holds
-
     def blocks(self) -> Iterator[Block]:
         if self.claim:
             yield Sentence(
@@ -228,6 +220,17 @@ class Moralization(Result):
         return {**facts, "added": list(iter(facts["added"]))}
 
 
+class MoralVerdict(Moralization):
+    """A moralization that decides a claim, and is true or false with it."""
+
+    @property
+    def holds(self) -> bool:
+        return bool(self.verdict)
+
+    def __bool__(self) -> bool:
+        return self.holds
+
+
 def explain_moralization(g: GraphLike, claim: ClaimLike | None = None) -> Moralization:
     """The moral graph, with the child behind each added edge. For a claim, its ancestral part.
 
@@ -241,4 +244,4 @@ def explain_moralization(g: GraphLike, claim: ClaimLike | None = None) -> Morali
     if claim is None:
         return Moralization(graph, graph, moral_graph(graph))
     claim = as_claim(claim).on(graph)
-    return Moralization(graph, *_moral_part(Question.about(graph, claim)), claim)
+    return MoralVerdict(graph, *_moral_part(Question.about(graph, claim)), claim)

@@ -4,6 +4,7 @@ from argparse import Namespace
 
 import indep
 from indep.cli.command import (
+    AS_MODEL,
     CLAIM,
     CLAIMS,
     GIVEN,
@@ -21,10 +22,13 @@ from indep.cli.command import (
     switch,
 )
 from indep.cli.inputs import as_asked, limited, load_claims, load_graph, load_source, nodes
+from indep.core.blocks import Block, lead
 from indep.core.claim import Claim
 from indep.core.graph import Graph, Node, as_graph
 from indep.core.results import Report
 from indep.errors import IndepError
+from indep.structure.bayes_ball import Reach
+from indep.structure.question import Question
 
 CONSTRAINTS = (
     node_option("--include", "nodes that must be in the set"),
@@ -42,7 +46,7 @@ def _question(args: Namespace) -> tuple[Graph, list[Node], list[Node]]:
     GRAPH,
     *CLAIMS,
     switch("--repair", "for a claim that fails, say what to add to or drop from its given nodes"),
-    switch("--numbers", "ask the numbers of the model in GRAPH, not just its graph"),
+    AS_MODEL,
     *TABLE,
     TOLERANCE,
     example='indep check student "D _|_ S | L" -o why.svg',
@@ -53,7 +57,7 @@ def check(args: Namespace) -> object:
     Exits with 1 if any claim fails, so a file of claims can be checked in CI.
     """
     if args.repair and (args.numbers or args.rows or args.weights):
-        raise IndepError("--repair works on the graph, so it can't be used with --numbers")
+        raise IndepError("--repair works on the graph, so it can't be used with --as-model")
     source, options = load_source(args.graph, args)
     report = indep.check(source, load_claims(args), **options)
     result = as_asked(report, args)
@@ -61,12 +65,12 @@ def check(args: Namespace) -> object:
         return result
     failed = (v.claim for v in report.violations if v.claim and not v.claim.negated)
     repairs = [indep.check(as_graph(source), claim).repair() for claim in failed]
-    if isinstance(result, Report):
-        lines = [f"{repair.original}. {repair}" for repair in repairs]
-    else:
-        lines = list(map(str, repairs))
+    lines: list[Block] = []
+    for repair in repairs:
+        opening = repair.original.phrase() + ". " if isinstance(result, Report) else ""
+        lines += lead(opening, repair.blocks())
     facts = {**result.to_dict(), "repairs": [repair.to_dict() for repair in repairs]}
-    return Output("\n".join([str(result), *lines]), facts, result, result.holds)
+    return Output([*result.blocks(), *lines], facts, result, result.holds)
 
 
 @command("questions", GRAPH, X, Y, GIVEN, example="indep separated student D S --given I L")
@@ -80,7 +84,9 @@ def separated(args: Namespace) -> object:
 def reachable(args: Namespace) -> object:
     """The nodes that an active trail joins to X."""
     graph = load_graph(args.graph)
-    return indep.bayes_ball(graph, nodes(graph, args.x), given=nodes(graph, args.given)).reach
+    x, given = nodes(graph, args.x), nodes(graph, args.given)
+    found = indep.reachable(graph, x, given=given)
+    return Reach(Question.of(graph, x, (), given), found)
 
 
 @command(

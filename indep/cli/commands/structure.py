@@ -5,6 +5,7 @@ from typing import Any
 
 import indep
 from indep.cli.command import (
+    AS_MODEL,
     GRAPH,
     LATEX,
     LIMIT,
@@ -54,9 +55,9 @@ def independences(args: Namespace) -> object:
 @command(
     "structure",
     GRAPH,
-    argument("other", metavar="SOURCE", help="a second graph, or with --numbers a model"),
+    argument("other", metavar="SOURCE", help="a second graph, or with --as-model a model"),
     argument("--property", default="global", choices=PROPERTIES, help="(default: global)"),
-    switch("--numbers", "ask the numbers of the model in SOURCE, not just its graph"),
+    AS_MODEL,
     *TABLE,
     TOLERANCE,
     example='indep markov "A -> B -> C" "A -> B <- C"',
@@ -81,9 +82,7 @@ def moralize(args: Namespace) -> object:
         if args.claim:
             raise IndepError("--plain prints no verdict, so it can't be used with a claim")
         return _graph_output(result.moral)
-    if (verdict := result.verdict) is None:
-        return result
-    return Output(str(result), result.to_dict(), result, verdict.holds)
+    return result
 
 
 @command("structure", GRAPH, example="indep cliques asia")
