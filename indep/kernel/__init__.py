@@ -9,10 +9,10 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from indep.kernel.search import HEAD, TAIL, Wiring
+from indep.kernel.search import HEAD, TAIL, Wiring, is_one
 from indep.kernel.stamp import source_stamp
 
-__all__ = ["COMPILED", "HEAD", "TAIL", "Wiring"]
+__all__ = ["COMPILED", "HEAD", "TAIL", "Wiring", "is_one"]
 
 COMPILED = False
 if os.environ.get("INDEP_KERNEL") != "python" and find_spec("indep.kernel._compiled"):

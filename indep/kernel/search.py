@@ -4,13 +4,14 @@ Each end of an edge has a mark, a tail or an arrowhead. A *port* is a node with 
 numbered `2 * node + mark`, so an edge is a pair of ports. A ball arrives at a node by one port
 and leaves by another if `passes` lets it; that rule serves DAGs, undirected graphs, ADMGs
 and MAGs, and is d-separation where there are cycles.
-The questions differ only in which nodes they flag as observed, open or walled off.
+The questions differ only in which nodes they flag as observed, open or walled off, and in
+which arrows they skip.
 
 This file is plain Python. The build compiles it with the C types in `search.pxd`.
 """
 
 from array import array
-from collections.abc import Hashable, Iterable
+from collections.abc import Collection, Container, Hashable, Iterable
 from typing import Any
 
 from indep.errors import IndepError, OverlapError, UnknownNameError
@@ -26,6 +27,18 @@ WALL = 4  # may not be entered
 FROM_X = 8  # the ball from x has arrived at its tail; the next bit, at its head
 FROM_Y = 32  # likewise for the ball from y
 LISTED = 128  # is on the list of nodes to clear afterwards
+EXPOSURE = 256  # an arrow from such a node ...
+CAUSAL = 512  # ... to such a node is skipped
+ABOVE = 1024  # is an ancestor of the nodes in hand
+CANDIDATE = 2048  # may be in a front-door set
+
+# The ways to spread a flag. The first two are the mark by which it leaves a node.
+DOWN = TAIL
+UP = HEAD
+ANTERIOR = 3  # up, and along -- edges
+
+ZERO = array("i", [0])
+NO_FLAGS = array("h", [0])
 
 
 def passes(flags: int, arrival: int, departure: int) -> bool:
@@ -36,7 +49,17 @@ def passes(flags: int, arrival: int, departure: int) -> bool:
 
 
 def zeros(size: int) -> "array[int]":
-    return array("i", [0]) * (size + 1)  # never empty, which a C view would refuse
+    return ZERO * (size + 1)  # never empty, which a C view would refuse
+
+
+def is_one(nodes: Any, known: Container[Hashable]) -> bool:
+    """Whether `nodes` is one name, not several. A tuple that is among `known` is one."""
+    if isinstance(nodes, (str, bytes)):
+        return True
+    try:
+        return nodes in known or not isinstance(nodes, Iterable)
+    except TypeError:  # unhashable, so a collection, unless it is an array with no axis
+        return not isinstance(nodes, Iterable) or getattr(nodes, "ndim", 1) == 0
 
 
 class Wiring:
@@ -53,6 +76,7 @@ class Wiring:
         self.edge_count = len(ends) // 2
         self.directed = self.undirected = False  # whether there is an arrowhead; a -- edge
         self.idle: list[Search] = []
+        self.skipped: tuple[set[int], set[int]] | None = None  # see `without`
         self.first = zeros(2 * self.size + 1)
         self.far = zeros(len(ends))
         self._connect(ends)
@@ -78,28 +102,30 @@ class Wiring:
                 stop[unsorted[k]] -= 1
                 self.far[stop[unsorted[k]]] = port
 
+    def without(self, tails: Any, heads: Any) -> "Wiring":
+        """A view that skips the arrows from `tails` to `heads`. It shares this one's arrays."""
+        view = Wiring((), self.number, [])
+        view.names, view.size, view.edge_count = self.names, self.size, self.edge_count
+        view.directed, view.undirected = self.directed, self.undirected
+        view.first, view.far, view.idle = self.first, self.far, self.idle
+        view.skipped = set(self.numbers(tails)), set(self.numbers(heads))
+        return view
+
     def numbers(self, nodes: Any) -> list[int]:
         """The numbers of one node or several."""
         kind = type(nodes)
+        if kind is list or kind is set:
+            return [self._number(node) for node in nodes]
         if kind is str:
             return [self._number(nodes)]
-        if kind is not list and kind is not set and kind is not frozenset:
-            if kind is tuple and len(nodes) == 0:
-                return []
-            if self._is_one(nodes):
-                return [self._number(nodes)]
+        if kind is tuple and len(nodes) == 0:
+            return []
+        if is_one(nodes, self.number):
+            return [self._number(nodes)]
         return [self._number(node) for node in nodes]
 
     def _if_any(self, nodes: Any) -> list[int]:
         return [] if nodes is None else self.numbers(nodes)
-
-    def _is_one(self, nodes: Any) -> bool:
-        try:
-            if nodes in self.number:
-                return True
-        except TypeError:  # unhashable, so a collection, unless it is an array with no axis
-            return getattr(nodes, "ndim", 1) == 0
-        return isinstance(nodes, (str, bytes)) or not isinstance(nodes, Iterable)
 
     def _number(self, node: Any) -> int:
         try:
@@ -116,6 +142,8 @@ class Wiring:
         for k in range(self.first[slot], self.first[slot + 1]):
             if self.far[k] & 1 == there:
                 found.append(self.far[k] >> 1)
+        if self.skipped is not None and here != there and node in self.skipped[here]:
+            return [other for other in found if other not in self.skipped[there]]
         return found
 
     def topological(self) -> list[int]:
@@ -138,7 +166,10 @@ class Wiring:
         try:
             search = self.idle.pop()
         except IndexError:
-            search = Search(self.names, self.first, self.far)
+            search = Search().lay_out(self)
+        if self.skipped is not None:
+            search.flag_all(list(self.skipped[0]), EXPOSURE)
+            search.flag_all(list(self.skipped[1]), CAUSAL)
         return search
 
     def _release(self, search: "Search") -> None:
@@ -191,6 +222,28 @@ class Wiring:
         self._release(search)
         return found
 
+    def requisite(self, x: Any, given: Any) -> tuple[list[int], list[int]]:
+        """The nodes whose tables P(x | given) needs, and the observations that it needs.
+
+        The ball stays among the ancestors, since nothing below them could bounce it back.
+        """
+        sources, observed = self.numbers(x), self.numbers(given)
+        search = self._ask(sources, [], observed)
+        if self.directed:
+            search.flipped = WALL
+            search.spread(sources + observed, UP, WALL)
+        search.roll(search.x)
+        tables, observations = [], []
+        for k in range(search.x.count):
+            port = search.x.queue[k]
+            is_given = search.flags[port >> 1] & OBSERVED != 0
+            if port & 1 == (HEAD if is_given else TAIL):
+                tables.append(port >> 1)
+            if is_given and search.stands_for_node(search.x, port):
+                observations.append(port >> 1)
+        self._release(search)
+        return tables, observations
+
     def lineage(self, nodes: Any, mark: int) -> dict[Hashable, Hashable]:
         """The ancestors (`HEAD`) or descendants (`TAIL`) of `nodes`, and `nodes` themselves.
 
@@ -199,8 +252,8 @@ class Wiring:
         search = self._borrow()
         search.spread(self.numbers(nodes), mark, OPEN)
         found = {}
-        for k in range(search.listed_count):
-            node = search.listed[k]
+        for k in range(search.swept_count):
+            node = search.swept[k]
             found[self.names[node]] = self.names[search.toward[node]]
         self._release(search)
         return found
@@ -208,10 +261,13 @@ class Wiring:
     def anterior(self, nodes: Any) -> list[Hashable]:
         """`nodes`, and those with a path to them along `->` and `--`: in a DAG, the ancestors."""
         search = self._borrow()
-        search.spread(self.numbers(nodes), HEAD, OPEN, self.undirected)
-        found = [self.names[search.listed[k]] for k in range(search.listed_count)]
+        search.spread(self.numbers(nodes), self._upward(), OPEN)
+        found = [self.names[search.swept[k]] for k in range(search.swept_count)]
         self._release(search)
         return found
+
+    def _upward(self) -> int:
+        return ANTERIOR if self.undirected else UP
 
     def routes(self, x: Any, y: Any, given: Any, closed: Any = None) -> "Routes":
         """The simple routes from x to y that no junction blocks.
@@ -223,10 +279,10 @@ class Wiring:
         self._release(self._ask(sources, targets, observed))
         search = self._borrow()
         if closed is None:
-            search.spread(observed, HEAD, OPEN)
+            search.spread(observed, UP, OPEN)
         else:
             search.flipped = OPEN
-            search.spread(self.numbers(closed), TAIL, OPEN)
+            search.spread(self.numbers(closed), DOWN, OPEN)
         search.flag_all(observed, OBSERVED)
         search.flag_all(sources, WALL)
         search.cut = False
@@ -274,43 +330,191 @@ class Wiring:
         """
         sources, targets, kept = self.numbers(x), self.numbers(y), self.numbers(required)
         search = self._ask(sources, targets, kept)
-        search.clear()
+        return self._nearest(search, sources, targets, kept, self.numbers(barred), False)
+
+    def _nearest(
+        self,
+        search: "Search",
+        x: list[int],
+        y: list[int],
+        kept: list[int],
+        barred: list[int],
+        adjusting: bool,
+    ) -> list[Hashable] | None:
+        """Finish `separator`. In `adjusting`, the descendants of `CAUSAL` nodes are barred too."""
+        search.unflag_all(kept, OBSERVED | OPEN)
         if self.directed:
             search.flipped = WALL
-            search.spread(sources + targets + kept, HEAD, OPEN | WALL, self.undirected)
-        free = sources + targets + self.numbers(barred)
+            search.spread(x + y + kept, self._upward(), OPEN | WALL)
         search.flipped |= OBSERVED
-        search.flag_all(free, OBSERVED)
-        search.start(search.x, sources)
-        search.start(search.y, targets)
+        if adjusting:
+            search.spread(search.having(CAUSAL), DOWN, OBSERVED, WALL)
+            if search.any_has(kept, OBSERVED):
+                self._release(search)
+                return None
+        search.flag_all(x + y + barred, OBSERVED)
         found = None
         if not search.roll(search.x):
-            fence = self.numbers(search.found_by(search.x, OBSERVED))
+            fence = search.stopped_at(search.x)
             search.rewind()
             search.flipped ^= OBSERVED
-            for node in free:
-                search.flags[node] &= ~OBSERVED
+            for k in range(search.listed_count):
+                search.flags[search.listed[k]] &= ~OBSERVED
             search.flag_all(fence, OBSERVED)
             search.flag_all(kept, OBSERVED)
-            search.start(search.y, targets)
+            search.start(search.y, y)
             search.roll(search.y)
-            needed = [node for node in fence if search.flags[node] & 3 * FROM_Y]
+            needed = search.stopped_at(search.y)
             needed = list(set(needed + kept)) if kept else needed
             needed.sort()
             found = self._named(needed)
         self._release(search)
         return found
 
+    def _effect(
+        self, x: list[int], y: list[int], given: list[int], latent: Collection[Any], direct: bool
+    ) -> "Search":
+        """`_ask`, with the first arrow of each causal path from x to y skipped.
+
+        The `CAUSAL` nodes are those after the first on such paths; for a `direct` effect, y.
+        """
+        if not x or not y:
+            raise IndepError("an effect needs an exposure and an outcome")
+        if latent:
+            self._refuse(x, latent, "be an exposure")
+            self._refuse(y, latent, "be an outcome")
+            self._refuse(given, latent, "be adjusted for")
+        search = self._ask(x, y, given)
+        search.flag_all(x, EXPOSURE)
+        if direct:
+            search.flag_all(y, CAUSAL)
+            return search
+        search.spread(y, UP, ABOVE, EXPOSURE)
+        search.flipped = ABOVE
+        search.spread(x, DOWN, CAUSAL, ABOVE)
+        search.flipped = 0
+        search.unflag_all(x, CAUSAL)
+        return search
+
+    def _refuse(self, nodes: list[int], latent: Collection[Any], use: str) -> None:
+        for node in nodes:
+            if self.names[node] in latent:
+                raise IndepError(f"{self.names[node]!r} is latent, so it can't {use}")
+
+    def causal(
+        self, x: Any, y: Any, given: Any, latent: Collection[Any], direct: bool
+    ) -> list[Hashable]:
+        """The nodes to which the arrows from x are skipped, once the question has been checked."""
+        search = self._effect(self.numbers(x), self.numbers(y), self._if_any(given), latent, direct)
+        found = self._named(search.having(CAUSAL))
+        self._release(search)
+        return found
+
+    def adjusts(self, x: Any, y: Any, given: Any, latent: Collection[Any], direct: bool) -> bool:
+        """Whether `given` has no causal node or descendant of one, and blocks all other routes."""
+        observed = self._if_any(given)
+        search = self._effect(self.numbers(x), self.numbers(y), observed, latent, direct)
+        search.spread(observed, UP, CANDIDATE, 0, CAUSAL)
+        valid = True
+        for k in range(search.swept_count):
+            valid &= search.flags[search.swept[k]] & CAUSAL == 0
+        valid = valid and not search.meet(2 * self.size)
+        self._release(search)
+        return valid
+
+    def adjustment_set(self, x: Any, y: Any, latent: Collection[Any]) -> list[Hashable] | None:
+        """The minimal set nearest to x that `adjusts` for the total effect."""
+        sources, targets = self.numbers(x), self.numbers(y)
+        search = self._effect(sources, targets, [], latent, False)
+        barred = self.numbers(latent) if latent else []
+        return self._nearest(search, sources, targets, [], barred, True)
+
+    def causal_parents(self, x: Any, y: Any) -> frozenset[Hashable] | None:
+        """The other parents of the causal nodes, if x is one node and a cause of the one node y."""
+        sources, targets = self.numbers(x), self.numbers(y)
+        search = self._effect(sources, targets, [], (), False)
+        found = None
+        if len(sources) == len(targets) == 1 and search.flags[targets[0]] & CAUSAL:
+            search.flipped = CAUSAL
+            search.spread(targets, UP, OPEN, EXPOSURE, CAUSAL)
+            found = frozenset(self._named(search.swept_with(CAUSAL)))
+        self._release(search)
+        return found
+
+    def front_door(self, x: Any, y: Any, latent: Collection[Any]) -> list[Hashable] | None:
+        """A minimal front-door set, in linear time (Wienöbst, van der Zander, Liśkiewicz 2024)."""
+        sources, targets = self.numbers(x), self.numbers(y)
+        self._release(self._effect(sources, targets, [], latent, True))
+        search = self._borrow()
+        self._front_door_candidates(search, sources, targets, self.numbers(latent))
+        # The candidates nearest to y intercept whatever all of them do.
+        search.spread(targets, UP, OPEN, WALL, CANDIDATE)
+        search.flag_all(search.swept_with(CANDIDATE), OBSERVED)
+        for k in range(search.swept_count):
+            if not search.flags[search.swept[k]] & OBSERVED:
+                search.flags[search.swept[k]] &= ~OPEN
+        search.spread(sources, DOWN, CAUSAL, WALL, OBSERVED)
+        found = None
+        if not search.any_has(targets, CAUSAL):
+            # Those that x reaches are needed, and so is each that a back door of one leads to.
+            ball = search.x
+            for node in search.swept_with(OBSERVED):
+                search.put(ball, 2 * node + HEAD)
+            seen = 0
+            while ball.done < ball.count:
+                search.roll(ball)
+                for k in range(seen, ball.count):
+                    node, seen = ball.queue[k] >> 1, k + 1
+                    if search.flags[node] & (OBSERVED | FROM_X << HEAD) == OBSERVED:
+                        search.put(ball, 2 * node + HEAD)
+            found = search.found_by(ball, OBSERVED)
+        self._release(search)
+        return found
+
+    def _front_door_candidates(
+        self, search: "Search", x: list[int], y: list[int], barred: list[int]
+    ) -> None:
+        """Flag the largest set with no open back door from x, nor to y given x.
+
+        This walls off all but the nodes with a directed path to y that avoids x.
+        """
+        search.flipped = WALL
+        search.spread(x + y, UP, WALL | CANDIDATE)
+        search.unflag_all(x + y + barred, CANDIDATE)
+        search.flag_all(x, OBSERVED | OPEN | EXPOSURE)
+        for node in set(x):
+            search.put(search.x, 2 * node + HEAD)
+        search.roll(search.x)
+        for k in range(search.x.count):
+            search.flags[search.x.queue[k] >> 1] &= ~CANDIDATE
+        search.rewind()
+        search.spread(y, UP, ABOVE | OPEN, EXPOSURE)
+        for k in range(search.listed_count):
+            node = search.listed[k]
+            if not search.flags[node] & ABOVE:
+                search.flags[node] = LISTED
+            elif search.flags[node] & CANDIDATE:
+                search.flags[node] |= FROM_Y << TAIL  # so the ball enters by no arrow out of it
+        search.start(search.y, y)
+        search.roll(search.y)
+        for k in range(search.y.count):
+            search.flags[search.y.queue[k] >> 1] &= ~CANDIDATE
+        search.rewind()
+        for k in range(search.listed_count):
+            search.flags[search.listed[k]] &= LISTED | WALL | CANDIDATE
+
 
 class Ball:
     """The arrivals of one breadth-first search, in order. Each port is queued at most once."""
 
-    def __init__(self, size: int, bit: int):
+    def lay_out(self, bit: int, space: "array[int]") -> "Ball":
+        half = len(space) // 2
         self.bit = bit
-        self.queue = zeros(2 * size)
-        self.origin = zeros(2 * size)  # 2 * the place of the arrival before + the mark left by
+        self.queue = space[:half]
+        self.origin = space[half:]  # 2 * the place of the arrival before + the mark left by
         self.count = 0
         self.done = 0
+        return self
 
     def departure(self, place: int) -> int:
         """The port that the ball left by, to make the arrival at this `place` in the queue."""
@@ -332,22 +536,25 @@ class Ball:
 class Search:
     """The scratch space of one question: flags for the nodes, and a ball from each end."""
 
-    def __init__(self, names: tuple[Hashable, ...], first: "array[int]", far: "array[int]"):
-        size = len(names)
-        self.names = names
-        self.everyone: frozenset[Hashable] = frozenset()  # the names, once they are needed
-        self.first = first
-        self.far = far
-        self.flags = array("h", [0]) * (size + 1)
+    def lay_out(self, wiring: Wiring) -> "Search":
+        size = wiring.size + 1
+        space = zeros(11 * size)  # one allocation, or a small graph's first question costs many
+        self.names = wiring.names
+        self.everyone: frozenset[Hashable] | None = None  # the names, once they are needed
+        self.first = wiring.first
+        self.far = wiring.far
+        self.flags = NO_FLAGS * size
         self.flipped = 0  # flags read inverted, to set one on nearly every node at no cost
-        self.listed = zeros(size)
-        self.listed_count = 0
-        self.toward = zeros(size)
-        self.x = Ball(size, FROM_X)
-        self.y = Ball(size, FROM_Y)
+        self.listed = space[:size]
+        self.swept = space[size : 2 * size]  # the nodes of the last `spread`
+        self.toward = space[2 * size : 3 * size]
+        self.listed_count = self.swept_count = 0
+        self.x = Ball().lay_out(FROM_X, space[3 * size : 7 * size])
+        self.y = Ball().lay_out(FROM_Y, space[7 * size : 11 * size])
         self.meeting = 0
         self.cut = False  # whether a limit on length has stopped a search
         self.work = 0
+        return self
 
     def flag(self, node: int, flags: int) -> None:
         if not self.flags[node] & LISTED:
@@ -359,24 +566,67 @@ class Search:
         for node in nodes:
             self.flag(node, flags)
 
-    def spread(self, nodes: list[int], mark: int, flags: int, anterior: bool = False) -> None:
-        """Flag `nodes` and their ancestors (`HEAD`) or descendants (`TAIL`), before all else.
-
-        With `anterior`, the way up may also follow `--` edges.
-        """
+    def unflag_all(self, nodes: list[int], flags: int) -> None:
         for node in nodes:
-            self.flag(node, flags)
-            self.toward[node] = node
-        done = 0
-        while done < self.listed_count:
-            node = self.listed[done]
+            self.flags[node] &= ~flags
+
+    def any_has(self, nodes: list[int], flag: int) -> bool:
+        found = 0
+        for node in nodes:
+            found |= self.flags[node]
+        return found & flag != 0
+
+    def having(self, flag: int) -> list[int]:
+        return [
+            self.listed[k] for k in range(self.listed_count) if self.flags[self.listed[k]] & flag
+        ]
+
+    def swept_with(self, flag: int) -> list[int]:
+        return [
+            self.swept[k]
+            for k in range(self.swept_count)
+            if (self.flags[self.swept[k]] ^ self.flipped) & flag
+        ]
+
+    def skips(self, port: int, other: int) -> bool:
+        """Whether the edge between these ports is an arrow from an exposure to a causal node."""
+        tail, head = (other, port) if port & 1 == HEAD else (port, other)
+        return (
+            (port ^ other) & 1 != 0
+            and self.flags[tail >> 1] & EXPOSURE != 0
+            and self.flags[head >> 1] & CAUSAL != 0
+        )
+
+    def spread(self, nodes: list[int], way: int, flags: int, avoid: int = 0, stop: int = 0) -> None:
+        """Give new `flags` to `nodes` and to all that lie this `way` from them.
+
+        It enters no node with the flag `avoid`, and leaves none with the flag `stop`.
+        """
+        mark, flipped = way & 1, self.flipped
+        done = count = 0
+        for node in nodes:
+            if not self.flags[node] & flags:
+                self.flag(node, flags)
+                self.swept[count] = self.toward[node] = node
+                count += 1
+        while done < count:
+            node = self.swept[done]
             done += 1
+            if (self.flags[node] ^ flipped) & stop:
+                continue
+            careful = self.flags[node] & (EXPOSURE | CAUSAL)
             slot = (2 * node + mark) ^ 1
-            for k in range(self.first[slot], self.first[slot + 1 + anterior]):
+            for k in range(self.first[slot], self.first[slot + 1 + (way == ANTERIOR)]):
                 port = self.far[k]
-                if port & 1 != mark and not self.flags[port >> 1] & LISTED:
+                there = self.flags[port >> 1]
+                if port & 1 == mark or there & flags or (there ^ flipped) & avoid:
+                    continue
+                if not (careful and self.skips(2 * node + mark, port)):
                     self.flag(port >> 1, flags)
                     self.toward[port >> 1] = node
+                    self.swept[count] = port >> 1
+                    count += 1
+        self.swept_count = count
 
     def rewind(self) -> None:
         """Take both balls off the graph, and keep the other flags."""
@@ -423,8 +673,11 @@ class Search:
         start = self.first[(here | 1) - passes(flags, here & 1, HEAD)]
         stop = self.first[(here | 1) + passes(flags, here & 1, TAIL)]
         tails = self.first[here | 1]
+        careful = flags & (EXPOSURE | CAUSAL)
         for k in range(start, stop):
             port = self.far[k]
+            if careful and self.skips(here & ~1 | (k < tails), port):
+                continue
             flags = self.flags[port >> 1] ^ flipped
             arrived = bit << (port & 1)
             # Short of an open collider, a ball at the tail has done all that one could.
@@ -506,6 +759,16 @@ class Search:
             flags = self.flags[port >> 1] ^ self.flipped
             if flags & OBSERVED == observed and self.stands_for_node(ball, port):
                 found.append(self.names[port >> 1])
+        return found
+
+    def stopped_at(self, ball: Ball) -> list[int]:
+        """The numbers of the observed nodes that the ball has reached."""
+        found = []
+        for k in range(ball.count):
+            port = ball.queue[k]
+            flags = self.flags[port >> 1] ^ self.flipped
+            if flags & OBSERVED and self.stands_for_node(ball, port):
+                found.append(port >> 1)
         return found
 
     def reached(self) -> frozenset[Hashable]:
@@ -644,6 +907,7 @@ class Routes:
             if (
                 (out == taken_out and port == taken_in)
                 or search.flags[port >> 1] & WALL
+                or search.skips(out, port)
                 or not passes(search.flags[node] ^ search.flipped, arrival, out & 1)
                 or self._too_far(search, port, len(route) // 2 + 1)
             ):

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from indep.core.arguments import several
 from indep.kernel import HEAD, TAIL, Wiring
 from tests import oracles
 
@@ -83,3 +84,44 @@ def test_blankets_and_the_moral_graph_hold_the_nodes_that_the_rest_leave_connect
 def test_the_anterior_set_follows_lines_and_arrows_but_no_arrowhead_backwards():
     edges = [("a", "--", "b"), ("b", "->", "c"), ("c", "<->", "d"), ("c", "->", "e")]
     assert sorted(wire(SimpleNamespace(edges=edges)).anterior("c")) == ["a", "b", "c"]
+
+
+@kinds
+def test_a_view_that_skips_arrows_answers_like_the_graph_without_them(make):
+    for graph, wiring, x, y, given, rest in samples(make):
+        tails, heads = [x, *given[:1]], [y, *rest]
+        kept = [e for e in graph.edges if not (e[1] == "->" and e[0] in tails and e[2] in heads)]
+        view, other = wiring.without(tails, heads), wire(SimpleNamespace(edges=kept))
+        for ask in (
+            lambda w: w.separated(x, y, given),  # noqa: B023
+            lambda w: w.separator(y, x, given, ()),  # noqa: B023
+            lambda w: sorted(iter(w.routes(y, x, given).next, None)),  # noqa: B023
+            lambda w: [(sorted(w.anterior(v)), w.blanket(v, ())) for v in NODES],
+            lambda w: [w.linked(k // 4, k // 2 % 2, k % 2) for k in range(4 * len(NODES))],
+        ):
+            assert ask(view) == ask(other)
+            assert ask(wiring) == ask(wire(graph))  # the scratch space that they share is clean
+
+
+def test_requisite_nodes_are_those_that_a_new_parent_would_be_connected_through():
+    for graph, _, x, _, given, _ in samples(ancestral):
+        graph.edges = [edge for edge in graph.edges if edge[1] == "->"]
+        tables, observations = wire(graph).requisite(x, given)
+        expected = [
+            k
+            for k, node in enumerate(NODES)
+            if not oracles.separated(
+                SimpleNamespace(edges=[*graph.edges, ("table", "->", node)]), ["table"], [x], given
+            )
+        ]
+        assert sorted(tables) == expected
+        assert sorted(NODES[k] for k in observations) == sorted(
+            node for node in given if not oracles.separated(graph, [x], [node], set(given) - {node})
+        )
+
+
+def test_one_node_or_several_is_decided_as_everywhere_else():
+    names = ("ab", (0, 1), frozenset({0, 1}), 0, 1, b"b")
+    wiring = Wiring(names, {name: k for k, name in enumerate(names)}, [])
+    for nodes in (*names, (1, 0), [0, 1], {0}, frozenset({0}), (), range(2), {0: 1}.keys()):
+        assert [names[k] for k in wiring.numbers(nodes)] == list(several(nodes, names))
