@@ -1,9 +1,12 @@
-"""Compile the search kernel where there is a C compiler. All else is in pyproject.toml."""
+"""What depends on the machine: the compiled kernel, and pygraphviz. All else is in pyproject.toml."""
 
+import re
 import runpy
+import tomllib
 from pathlib import Path
 
 from Cython.Build import cythonize
+from packaging.tags import sys_tags
 from setuptools import Extension, setup
 
 KERNEL = Path("indep/kernel")
@@ -32,4 +35,14 @@ source = (KERNEL / "search.py").read_bytes() + f"\nSTAMP = {stamp}\n".encode()
     },
 )
 kernel.optional = True
-setup(ext_modules=[kernel])
+
+# pygraphviz brings Graphviz in its wheels. Elsewhere it would fail to build, and the system's
+# Graphviz serves. No environment marker tells Alpine or a free-threaded Python from the rest.
+WHEELS = r"manylinux_2_28_(x86_64|aarch64)|macosx_11_0_(x86_64|arm64)|win_amd64"
+has_wheel = any(tag.abi == "abi3" and re.fullmatch(WHEELS, tag.platform) for tag in sys_tags())
+groups = tomllib.loads(Path("pyproject.toml").read_text("utf-8"))["dependency-groups"]
+
+setup(
+    ext_modules=[kernel],
+    install_requires=groups["runtime"] + (groups["graphviz"] if has_wheel else []),
+)

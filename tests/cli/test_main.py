@@ -121,7 +121,7 @@ def test_each_help_shows_an_example_that_runs(name, cli, tmp_path, monkeypatch):
 def test_an_unknown_name_in_a_file_of_claims_is_given_its_line(cli, tmp_path):
     (path := tmp_path / "claims.txt").write_bytes(b"# Sheet\r\nD _|_ I; D _|_ S\r\n\r\nD _|_ q\r\n")
     assert f"{path}, line 4: unknown node 'q'" in cli("check", STUDENT, path).err
-    run = cli("check", "student", "-", "--numbers", stdin="D _|_ I\nD _|_ q")
+    run = cli("check", "student", "-", "--as-model", stdin="D _|_ I\nD _|_ q")
     assert "standard input, line 2: unknown variable 'q'" in run.err
 
 
