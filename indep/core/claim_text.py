@@ -143,9 +143,9 @@ class _Parser:
     def call(self) -> tuple[list[str], list[str], list[str], bool]:
         """The rest of `I(X; Y | Z)`. With commas alone, books differ on which set is given."""
         grouped, x = self.tokens[self.at][0] == "{", self.names()
-        if self.tokens[self.at][1] == ";" and self.take("stop"):
-            y = self.names()
-        elif grouped and self.take(",") and self.tokens[self.at][0] == "{":
+        if (self.tokens[self.at][1] == ";" and self.take("stop")) or (
+            grouped and self.take(",") and self.tokens[self.at][0] == "{"
+        ):
             y = self.names()
         elif len(x) == 2 and not grouped:
             x, y = x[:1], x[1:]

@@ -7,14 +7,15 @@ from itertools import chain
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Literal, NoReturn, TypeAlias, cast
 
-from indep.core import ancestral, arrows, feedback, indices, words
+from indep.core import ancestral, arrows, feedback, indices, validation, words
 from indep.core.arguments import several
-from indep.core.arrows import DECLARED_KINDS, ROLES, Declarations
+from indep.core.arrows import ROLES, Declarations
 from indep.core.drawing import take_drawing
 from indep.core.edges import CIRCLES, ENDS, REVERSED, forward, identity, numbered
 from indep.core.edges import MARKS as MARKS
 from indep.core.orientation import Pattern
-from indep.errors import IndepError, UnknownNameError
+from indep.core.validation import KIND_NAMES as KIND_NAMES
+from indep.errors import IndepError
 from indep.kernel import HEAD, TAIL, Wiring
 
 if TYPE_CHECKING:
@@ -29,19 +30,6 @@ Kind: TypeAlias = Literal[
     "dag", "undirected", "admg", "cpdag", "pdag", "mag", "pag", "cyclic", "linear-cyclic"
 ]
 GraphLike: TypeAlias = Any  # a Graph, anything that Graph accepts, or a model
-
-KIND_NAMES = {
-    "dag": "a DAG",
-    "undirected": "an undirected graph",
-    "admg": "a graph with <-> edges",
-    "cpdag": "a CPDAG",
-    "pdag": "a partly directed graph",
-    "mag": "a MAG",
-    "pag": "a PAG",
-    "cyclic": "a cyclic graph",
-    "linear-cyclic": "a linear cyclic graph",
-}
-_SPECIAL_CASES = {("admg", "dag"), *(("pdag", kind) for kind in ("dag", "cpdag", "undirected"))}
 
 
 class Graph:
@@ -139,25 +127,9 @@ class Graph:
         )
 
     def _validate(self, kind: str) -> None:
-        if kind and (not isinstance(kind, str) or kind not in KIND_NAMES):
-            raise UnknownNameError.among(kind, KIND_NAMES, "kind")
-        if circles := self._marks.intersection(CIRCLES):
-            if kind not in ("", "pag"):
-                raise IndepError(
-                    f"{KIND_NAMES[kind]} has no circle, as in {self._example(*circles)}"
-                )
-            kind = "pag"
-        vars(self)["_declared"] = kind if kind in DECLARED_KINDS else ""
-        if kind == "pag":  # marks that no MAG fits can still be drawn and compared
-            self._check_one_edge_to_a_pair()
-        elif kind == "mag":
-            ancestral.check_mag(self.nodes, self.edges)
-        elif not self._declared:
-            self._check_undeclared()
-        elif "--" in self._marks:
-            raise IndepError(f"{KIND_NAMES[kind]} has no -- edge, as in {self._example('--')}")
-        if kind and kind != self.kind and (kind, self.kind) not in _SPECIAL_CASES and self._marks:
-            raise IndepError(f"this is {KIND_NAMES[self.kind]}, not {KIND_NAMES[kind]}")
+        vars(self)["_declared"] = validation.checked_kind(self, kind)
+        if kind and self._marks:
+            validation.check_expected(self.kind, kind)
         if self.temporal:
             indices.check_template(self.nodes, self.edges)
         self._settle()
@@ -167,31 +139,6 @@ class Graph:
         stands_in = self.partly_directed or self._declared in ("pag", "cyclic")
         plain = not (has_roles or stands_in or self._plates or self.temporal)
         vars(self).update(_has_roles=has_roles, _plain=self._wiring if plain else None)
-
-    def _check_undeclared(self) -> None:
-        if {"--", "<->"} <= self._marks:
-            raise IndepError(
-                f"a graph can't have both -- and <-> edges, as in {self._example('--')} and "
-                f'{self._example("<->")}, unless it is a MAG: kind="mag", or --kind mag'
-            )
-        if {"--", "->"} <= self._marks:
-            self._check_one_edge_to_a_pair()
-        if "->" in self._marks and len(order := self._wiring.topological()) < len(self.nodes):
-            raise IndepError(
-                f"the graph has a cycle: {self._cycle(set(order))}; if that is feedback, say so "
-                'with kind="cyclic" or --kind cyclic, or linear-cyclic for a linear model'
-            )
-
-    def _example(self, *marks: str) -> str:
-        return arrows.edge_statements([next(edge for edge in self.edges if edge[1] in marks)])[0]
-
-    def _check_one_edge_to_a_pair(self) -> None:
-        joined: dict[frozenset[Node], Edge] = {}
-        for edge in self.edges:
-            other = joined.setdefault(frozenset(edge[::2]), edge)
-            if other is not edge and (self._declared or edge[1] != other[1]):  # else it is a cycle
-                both = " and ".join(arrows.edge_statements([other, edge]))
-                raise IndepError(f"{words.names(other[::2])} are joined by both {both}")
 
     def _rewired(self, wiring: Wiring, marks: frozenset[str]) -> "Graph":
         """This graph's nodes with other edges, which are trusted to be valid."""
@@ -221,18 +168,6 @@ class Graph:
         graph = self._rewired(Wiring(self.nodes, self._wiring.number, ends), marks)
         vars(graph)["_ends"] = ends
         return graph
-
-    def _cycle(self, acyclic: set[int]) -> str:
-        """Climb from a node that could not be sorted until one comes up again."""
-        node = next(node for node in range(len(self.nodes)) if node not in acyclic)
-        step: dict[int, int] = {}
-        while node not in step:
-            step[node] = len(step)
-            node = next(p for p in self._wiring.linked(node, HEAD, TAIL) if p not in acyclic)
-        cycle = [words.name(self.nodes[k]) for k in (node, *reversed(list(step)[step[node] :]))]
-        if len(cycle) > 30:
-            cycle[20:-5] = [f"({len(cycle) - 25:,} more)"]
-        return " -> ".join(cycle)
 
     @cached_property
     def _ends(self) -> list[int]:

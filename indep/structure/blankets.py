@@ -1,6 +1,6 @@
 """Markov blankets: the smallest set of observed nodes that shields x from all the others."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from indep.core import words
@@ -149,5 +149,8 @@ def explain_blanket(g: GraphLike, x: Nodes) -> Blanket:
             members.append(Member(node, "linked"))
         else:
             question = Question(graph, tuple(xs), (node,), tuple(roles.unknown(blanket, [node])))
-            members.append(Member(node, "linked", trail=shortest_active_trail(question)))
+            trail = shortest_active_trail(replace(question))  # the copy keeps the search's tables
+            members.append(
+                Member(node, "linked", trail=trail and replace(trail, question=question))
+            )
     return Blanket(graph, tuple(xs), tuple(members))

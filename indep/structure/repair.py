@@ -54,14 +54,13 @@ def find_repair(graph: Graph, claim: Claim) -> Repair:
     if claim.negated:
         raise IndepError("only a claim of independence can be repaired, not a negated one")
     x, y, given = map(list, claim.parts)
-    options = [
-        frozenset(found)
-        for barred in (graph.latent - claim.given, frozenset(graph.nodes) - claim.given)
-        if (found := _keeping_most(graph, x, y, given, barred)) is not None
-    ]
-    if not options:
+    best = _keeping_most(graph, x, y, given, graph.latent - claim.given)
+    if best is None:
         return Repair(graph, claim, None)
-    best = min(options, key=lambda nodes: len(nodes ^ claim.given))
+    if not best <= claim.given and len(best ^ claim.given) > 1:
+        dropping = _keeping_most(graph, x, y, given, frozenset(graph.nodes) - claim.given)
+        if dropping is not None and len(dropping ^ claim.given) < len(best ^ claim.given):
+            best = dropping
     add, drop = best - claim.given, claim.given - best
     repaired = Claim(x, y, [node for node in given if node in best] + graph.ordered(add))
     return Repair(graph, claim, repaired, add, drop)
@@ -69,9 +68,9 @@ def find_repair(graph: Graph, claim: Claim) -> Repair:
 
 def _keeping_most(
     graph: Graph, x: list[Node], y: list[Node], given: list[Node], barred: frozenset[Node]
-) -> list[Node] | None:
+) -> frozenset[Node] | None:
     """A separator that no further node of `given` could be in, with nothing needless added."""
     if roles.separator(graph, x, y, [], barred) is None:
         return None
     kept = roles.most_of(given, lambda part: roles.separator(graph, x, y, part, barred) is not None)
-    return roles.separator(graph, x, y, kept, barred)
+    return frozenset(roles.separator(graph, x, y, kept, barred) or ())

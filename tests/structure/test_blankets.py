@@ -1,11 +1,11 @@
+import json
 from itertools import combinations
 
 import pytest
 from hypothesis import given, settings
 
 import indep
-from indep import limits
-from indep import Claim, Graph
+from indep import Claim, Graph, limits
 from tests import oracles
 from tests.strategies import graphs, questions
 
@@ -113,3 +113,16 @@ def test_projection_keeps_the_separations_of_the_observed_nodes(graph):
 
 def test_the_blanket_of_no_nodes():
     assert str(indep.explain_blanket("A -> B", [])) == "The Markov blanket of {} is empty."
+
+
+def test_the_reason_for_a_huge_blanket_is_not_quadratic():
+    blanket = indep.explain_blanket([(k, "<->", k + 1) for k in range(3000)], 0)
+    assert len(blanket.nodes) == 3000
+    assert len(str(blanket)) < 40 * 3000
+
+
+def test_json_of_a_moral_graph_is_written_as_it_is_made():
+    result = indep.explain_moralization("{a b c} -> d; d <-> e; k [fixed]; k -> d")
+    assert json.loads(result.to_json()) == result.to_dict()
+    assert Graph(map(tuple, result.to_dict()["graph"]["edges"]), fixed="k") == result.moral
+    assert len(result.to_dict()["added"]) == 6

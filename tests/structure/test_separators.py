@@ -121,3 +121,8 @@ def test_a_long_obstacle_says_that_it_is_cut():
     chain = [(k, k + 1) for k in range(60)]
     text = str(indep.explain_separator(chain, 0, 60, exclude=range(1, 60)))
     assert text.endswith("10  chain, excluded\n  … and 49 more junctions")
+
+
+def test_many_parallel_paths_have_one_separator():
+    graph = Graph([edge for k in range(12_000) for edge in (("x", k), (k, "y"))])
+    assert list(indep.separators(graph, "x", "y")) == [frozenset(range(12_000))]
