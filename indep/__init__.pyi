@@ -44,9 +44,9 @@ from .structure.bayes_ball import bayes_ball as bayes_ball
 from .structure.blankets import explain_blanket as explain_blanket
 from .structure.blankets import markov_blanket as markov_blanket
 from .structure.chordal import perfect_dag as perfect_dag
+from .structure.chordal import to_dag as to_dag
 from .structure.classes import cpdag as cpdag
 from .structure.classes import equivalent_dags as equivalent_dags
-from .structure.classes import to_dag as to_dag
 from .structure.classes import v_structures as v_structures
 from .structure.cliques import maximal_cliques as maximal_cliques
 from .structure.comparison import compare as compare
@@ -56,6 +56,7 @@ from .structure.factorization import factorization as factorization
 from .structure.factorization import parameter_count as parameter_count
 from .structure.moral import explain_moralization as explain_moralization
 from .structure.moral import moral_ancestral_graph as moral_ancestral_graph
+from .structure.orient import explain_orientation as explain_orientation
 from .structure.orient import orient as orient
 from .structure.projection import latent_projection as latent_projection
 from .structure.separation import reachable as reachable

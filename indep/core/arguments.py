@@ -6,6 +6,7 @@ from typing import Any
 
 from indep.core import words
 from indep.errors import IndepError, UnknownNameError
+from indep.kernel import is_one
 
 
 def several(nodes: Any, known: Collection[Hashable] = ()) -> tuple[Hashable, ...]:
@@ -14,13 +15,10 @@ def several(nodes: Any, known: Collection[Hashable] = ()) -> tuple[Hashable, ...
     >>> several("rain"), several({"x10", "x2"}), several(None), several((0, 1), [(0, 1)])
     (('rain',), ('x2', 'x10'), (), ((0, 1),))
     """
+    if nodes is None:
+        return ()
     try:
-        if (
-            isinstance(nodes, str | bytes)
-            or not isinstance(nodes, Iterable)
-            or (isinstance(nodes, tuple | frozenset) and nodes in known)
-        ):
-            nodes = () if nodes is None else (nodes,)
+        nodes = (nodes,) if is_one(nodes, known) else nodes
         return tuple(dict.fromkeys(words.in_order(nodes)))
     except TypeError as error:
         raise IndepError(f"a name must be hashable: {error}") from None

@@ -10,10 +10,10 @@ TRAITS = {
     "partly-directed": ("a partly directed graph", "to_dag gives one of its DAGs"),
     "admg": (
         "a graph with <-> edges",
-        "write each as a latent parent, as in A <- U -> B; U [latent]",
+        "write each as a latent parent, as in A <- U -> B; U [latent], or get its class from pag",
     ),
-    "mag": ("a MAG", ""),
-    "pag": ("a PAG", ""),
+    "mag": ("a MAG", "pag gives its class"),
+    "pag": ("a PAG", "mag gives one of its members"),
     "cyclic": ("a cyclic graph", ""),
     "linear-cyclic": ("a linear cyclic graph", ""),
     "fixed": ("a graph with fixed nodes", ""),
@@ -26,6 +26,7 @@ TRAITS = {
 _ANCESTRAL = "mag pag"
 _FEEDBACK = "cyclic linear-cyclic"
 _TEMPLATES = "plates time"
+_NO_CLASS_OF_DAGS = f"admg {_ANCESTRAL} {_FEEDBACK} fixed selected deterministic {_TEMPLATES}"
 
 # For each job, the traits that it refuses.
 _REFUSED = {
@@ -36,24 +37,26 @@ _REFUSED = {
     "markov_blanket": "",
     "separator": "time",
     "independences": "time",
-    "check_markov": "time",
+    "check_markov": _TEMPLATES,
+    "faithful": _TEMPLATES,
     "moralize": "time",
     "maximal_cliques": "time",
     "factorization": f"admg {_ANCESTRAL} {_FEEDBACK}",
     "parameter_count": f"admg {_ANCESTRAL} {_FEEDBACK}",
     "v_structures": f"admg {_ANCESTRAL} {_FEEDBACK} {_TEMPLATES}",
-    "cpdag": f"admg {_ANCESTRAL} {_FEEDBACK} selected deterministic {_TEMPLATES}",
-    "equivalent_dags": f"admg {_ANCESTRAL} {_FEEDBACK} selected deterministic {_TEMPLATES}",
+    "cpdag": _NO_CLASS_OF_DAGS,
+    "equivalent_dags": _NO_CLASS_OF_DAGS,
+    "orient": _NO_CLASS_OF_DAGS,
     "to_dag": f"admg {_ANCESTRAL} {_FEEDBACK} {_TEMPLATES}",
-    "orient": f"admg mag {_FEEDBACK} {_TEMPLATES}",
-    "equivalent": f"linear-cyclic deterministic {_TEMPLATES}",
-    "latent_projection": "time",
-    "mag": f"linear-cyclic deterministic {_TEMPLATES}",
+    "perfect_undirected": f"deterministic {_TEMPLATES}",
+    "equivalent": _TEMPLATES,
+    "latent_projection": _TEMPLATES,
+    "mag": f"{_FEEDBACK} deterministic {_TEMPLATES}",
     "pag": f"linear-cyclic deterministic {_TEMPLATES}",
-    "compare": "time",
+    "compare": _TEMPLATES,
     "adjustment": f"{_FEEDBACK} deterministic {_TEMPLATES}",
-    "instruments": f"{_ANCESTRAL} {_FEEDBACK} deterministic {_TEMPLATES}",
-    "front_door": f"{_ANCESTRAL} {_FEEDBACK} deterministic {_TEMPLATES}",
+    "instruments": f"{_FEEDBACK} deterministic {_TEMPLATES}",
+    "front_door": f"{_FEEDBACK} selected deterministic {_TEMPLATES}",
     "confirm": "cyclic",
     "random_model": f"cyclic {_TEMPLATES}",
     "audit": _TEMPLATES,

@@ -150,7 +150,6 @@ def explain_blanket(g: GraphLike, x: Nodes) -> Blanket:
         else:
             question = Question(graph, tuple(xs), (node,), tuple(roles.unknown(blanket, [node])))
             trail = shortest_active_trail(replace(question))  # the copy keeps the search's tables
-            members.append(
-                Member(node, "linked", trail=trail and replace(trail, question=question))
-            )
+            trail = trail and replace(trail, question=question)
+            members.append(Member(node, "linked", trail=trail))
     return Blanket(graph, tuple(xs), tuple(members))

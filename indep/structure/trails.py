@@ -240,7 +240,7 @@ class Trails(Listing[Trail]):
         if not question.graph._loops:
             return (Trail(question, ports) for ports in routes)
         # The two halves of a split node can lie apart on a route, or one half can be an end.
-        ends = {*question.x, *question.y}
+        ends = {*question.x, *question.y}.difference(question.known)
         found = (trail_of(question, ports) for ports in routes)
         return (t for t in found if len(set(t.nodes[1:-1]) - ends) == len(t.nodes) - 2)
 

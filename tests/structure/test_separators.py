@@ -124,5 +124,5 @@ def test_a_long_obstacle_says_that_it_is_cut():
 
 
 def test_many_parallel_paths_have_one_separator():
-    graph = Graph([edge for k in range(12_000) for edge in (("x", k), (k, "y"))])
+    graph = indep.Graph([edge for k in range(12_000) for edge in (("x", k), (k, "y"))])
     assert list(indep.separators(graph, "x", "y")) == [frozenset(range(12_000))]

@@ -23,8 +23,6 @@ from indep.core.graph import Graph
 from indep.errors import IndepError
 from indep.structure.statements import PROPERTIES
 
-OTHER = argument("other", metavar="OTHER", help="a second graph, given like the first")
-
 
 def _graph_output(graph: Graph) -> Output:
     return Output(str(graph), graph.to_dict(), graph)
@@ -131,57 +129,3 @@ def parameters(args: Namespace) -> object:
     rows = words.columns((words.name(node), f"{count:,}") for node, count in counts.items())
     facts = {"total": total, "per_node": {str(node): count for node, count in counts.items()}}
     return Output("\n".join([f"{words.count(total, 'free parameter')}:", *rows]), facts)
-
-
-@command("structure", GRAPH, example="indep v-structures asia")
-def v_structures(args: Namespace) -> object:
-    """The colliders whose parents are not adjacent."""
-    graph = load_graph(args.graph)
-    found = indep.v_structures(graph)
-    lines = ["  {} → {} ← {}".format(*map(words.name, triple)) for triple in found]
-    text = "\n".join([words.count(len(found), "v-structure") + ".:"[bool(found)], *lines])
-    return Output(text, {"v_structures": found}, graph)
-
-
-@command("structure", GRAPH, example="indep cpdag asia")
-def cpdag(args: Namespace) -> object:
-    """The equivalence class as one graph, in arrow text."""
-    return _graph_output(indep.cpdag(load_graph(args.graph)))
-
-
-@command("structure", GRAPH, LIMIT, example="indep equivalent-dags asia -o class.svg")
-def equivalent_dags(args: Namespace) -> object:
-    """The DAGs with the same independences."""
-    return limited(indep.equivalent_dags(load_graph(args.graph)), args)
-
-
-@command("structure", GRAPH, OTHER, example='indep equivalent "A -> B -> C" "A -- B -- C"')
-def equivalent(args: Namespace) -> object:
-    """Do two graphs say the same? If not, what tells them apart?"""
-    return indep.equivalent(load_graph(args.graph), load_graph(args.other))
-
-
-@command("structure", GRAPH, example='indep to-dag "A -- B -- C -- D -- A"')
-def to_dag(args: Namespace) -> object:
-    """A DAG with the same independences, or why there is none."""
-    return indep.perfect_dag(load_graph(args.graph))
-
-
-@command("structure", GRAPH, example="indep to-undirected student")
-def to_undirected(args: Namespace) -> object:
-    """Does an undirected graph have the same independences?"""
-    result = indep.perfect_undirected(load_graph(args.graph))
-    text = f"{result}\nThe moral graph:\n  {result.b}"
-    return Output(text, {**result.to_dict(), "graph": result.b.to_dict()}, result, result.holds)
-
-
-@command(
-    "structure",
-    GRAPH,
-    node_option("--latent", "more nodes to treat as latent"),
-    example="indep project student --latent I",
-)
-def project(args: Namespace) -> object:
-    """The graph on the observed nodes alone, in arrow text."""
-    graph = load_graph(args.graph)
-    return _graph_output(indep.latent_projection(graph, nodes(graph, args.latent)))
