@@ -7,16 +7,21 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-# A closing bracket, or a piece that is filled in and may end in one, and then *+, ++, ?+ or {n,}+.
+# A closing bracket, or a constant that may end in one, and then *+, ++, ?+ or {n,}+.
 POSSESSIVE_GROUP = re.compile(r"[)\0](?:[*+?]|\{\d*,?\d*\})\+")
 
 
 def strings(source):
-    """Each string literal, with a zero byte for each piece that an f-string fills in."""
+    """Each string literal, with a zero byte for each constant that an f-string fills in."""
+
+    def piece(part):
+        if isinstance(part, ast.Constant):
+            return part.value
+        return "\0" if ast.unparse(part.value).isupper() else "x"
+
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.JoinedStr):
-            parts = (part.value if isinstance(part, ast.Constant) else "\0" for part in node.values)
-            yield node.lineno, "".join(parts)
+            yield node.lineno, "".join(map(piece, node.values))
         elif isinstance(node, ast.Constant) and isinstance(node.value, str | bytes):
             text = node.value
             yield node.lineno, text if isinstance(text, str) else text.decode("latin-1")
