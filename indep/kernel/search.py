@@ -621,7 +621,7 @@ class Search:
                 there = self.flags[port >> 1]
                 if port & 1 == mark or there & flags or (there ^ flipped) & avoid:
                     continue
-                if not (careful and self.skips(2 * node + mark, port)):
+                if not (careful and k < self.first[slot + 1] and self.skips(slot ^ 1, port)):
                     self.flag(port >> 1, flags)
                     self.toward[port >> 1] = node
                     self.swept[count] = port >> 1

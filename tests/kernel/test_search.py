@@ -14,11 +14,17 @@ ENDS = {"->": (TAIL, HEAD), "--": (TAIL, TAIL), "<->": (HEAD, HEAD)}
 NODES = tuple("abcdef")
 
 
+def sketch(edges):
+    """What the oracles read of a graph, with no check that it is one of `Graph`'s kinds."""
+    roles = dict.fromkeys(("latent", "fixed", "selected", "deterministic"), frozenset())
+    return SimpleNamespace(nodes=NODES, edges=edges, kind="", **roles)
+
+
 def ancestral(random):
     order = random.sample(NODES, len(NODES))
     top = order[: random.randint(2, 4)]  # these get no arrowhead
     pairs = list(combinations(order, 2))
-    graph = SimpleNamespace(nodes=NODES, latent=(), edges=[])
+    graph = sketch([])
     graph.edges += [(u, "--" if v in top else "->", v) for u, v in pairs if random.random() < 0.4]
     graph.edges += [
         (u, "<->", v)
@@ -31,7 +37,7 @@ def ancestral(random):
 def cyclic(random):
     edges = [(u, "->", v) for u, v in permutations(NODES, 2) if random.random() < 0.22]
     edges += [(u, "<->", v) for u, v in combinations(NODES, 2) if random.random() < 0.06]
-    return SimpleNamespace(nodes=NODES, latent=(), edges=edges)
+    return sketch(edges)
 
 
 def wire(graph):
@@ -83,7 +89,7 @@ def test_blankets_and_the_moral_graph_hold_the_nodes_that_the_rest_leave_connect
 
 def test_the_anterior_set_follows_lines_and_arrows_but_no_arrowhead_backwards():
     edges = [("a", "--", "b"), ("b", "->", "c"), ("c", "<->", "d"), ("c", "->", "e")]
-    assert sorted(wire(SimpleNamespace(edges=edges)).anterior("c")) == ["a", "b", "c"]
+    assert sorted(wire(sketch(edges)).anterior("c")) == ["a", "b", "c"]
 
 
 @kinds
@@ -91,7 +97,7 @@ def test_a_view_that_skips_arrows_answers_like_the_graph_without_them(make):
     for graph, wiring, x, y, given, rest in samples(make):
         tails, heads = [x, *given[:1]], [y, *rest]
         kept = [e for e in graph.edges if not (e[1] == "->" and e[0] in tails and e[2] in heads)]
-        view, other = wiring.without(tails, heads), wire(SimpleNamespace(edges=kept))
+        view, other = wiring.without(tails, heads), wire(sketch(kept))
         for ask in (
             lambda w: w.separated(x, y, given),  # noqa: B023
             lambda w: w.separator(y, x, given, ()),  # noqa: B023
@@ -111,7 +117,7 @@ def test_requisite_nodes_are_those_that_a_new_parent_would_be_connected_through(
             k
             for k, node in enumerate(NODES)
             if not oracles.separated(
-                SimpleNamespace(edges=[*graph.edges, ("table", "->", node)]), ["table"], [x], given
+                sketch([*graph.edges, ("table", "->", node)]), ["table"], [x], given
             )
         ]
         assert sorted(tables) == expected
