@@ -10,8 +10,9 @@ from tests import oracles
 MARKS = {"->": "->", "--": "--", "<->": "<>", "o->": "o>", "o-o": "oo", "o--": "o-"}
 
 
-def plain(nodes, edges, latent=()):
-    return SimpleNamespace(nodes=list(nodes), edges=list(edges), latent=set(latent))
+def plain(nodes, edges):
+    roles = dict.fromkeys(("latent", "fixed", "selected", "deterministic"), frozenset())
+    return SimpleNamespace(nodes=list(nodes), edges=list(edges), kind="mag", **roles)
 
 
 def ends(edges):

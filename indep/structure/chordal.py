@@ -1,16 +1,45 @@
-"""An undirected graph as a DAG: perfect if it is chordal, otherwise after triangulation."""
+"""A graph as a DAG. An undirected one must be chordal, or else be triangulated first."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
-from indep.core import arrows, words
+from indep.core import kinds, words
+from indep.core.blocks import Block, Indent, Sentence, TrailLine
 from indep.core.claim import Claim
-from indep.core.graph import KIND_NAMES, Edge, Graph, GraphLike, Node, as_graph
+from indep.core.graph import Edge, Graph, GraphLike, Node, as_graph
+from indep.core.phrases import join, name
 from indep.core.results import Verdict
 from indep.errors import IndepError
-from indep.structure.question import Question
-from indep.structure.trails import shortest_active_trail
+
+
+def to_dag(g: GraphLike) -> Graph:
+    """A DAG with the same independences: directions for the `--` edges, with no new v-structure.
+
+    An undirected graph has one only if it is chordal; see `perfect_dag` for the others.
+
+    >>> print(to_dag("A -> B <- C; B -- D"))
+    A -> B; C -> B; B -> D
+    """
+    graph = kinds.require(as_graph(g), "to_dag")
+    if graph.kind != "undirected":
+        return graph._member
+    pattern = graph._pattern()
+    if not pattern.extend():
+        left = graph.subgraph(
+            [n for n, rest in zip(graph.nodes, pattern.undirected, strict=True) if rest]
+        )
+        raise IndepError(
+            "this undirected graph is not chordal, so no DAG on its edges has its independences: "
+            f"the cycle {_ring(_chordless_cycle(left)).phrase} has no chord; "
+            "perfect_dag, or indep perfect-dag, gives a DAG of a triangulation"
+        )
+    return graph._from_pattern(pattern)
+
+
+def _ring(cycle: tuple[Node, ...]) -> TrailLine:
+    return TrailLine((*cycle, cycle[0]), ["—"] * len(cycle))
 
 
 @dataclass(frozen=True, repr=False)
@@ -31,16 +60,18 @@ class PerfectDag(Verdict):
     def triangulation(self) -> Graph:
         return self.graph.with_edges(self.graph.edges + self.added)
 
-    def __str__(self) -> str:
+    def blocks(self) -> Iterator[Block]:
         if self.claim is None:
-            return f"This DAG has the same independences:\n  {self.dag}"
-        cycle = " — ".join(map(words.name, (*self.cycle, self.cycle[0])))
-        return (
-            f"No DAG has the same independences, because this cycle has no chord:\n  {cycle}\n"
-            f"Adding {words.count(len(self.added), 'edge')} triangulates the graph:\n"
-            f"  {'; '.join(arrows.edge_statements(self.added))}\n"
-            f"This DAG of the result is an I-map, which loses {self.claim.text(12)}:\n  {self.dag}"
-        )
+            yield Sentence("This DAG has the same independences:")
+        else:
+            yield Sentence("No DAG has the same independences, because this cycle has no chord:")
+            yield Indent([_ring(self.cycle)])
+            yield Sentence(f"Adding {words.count(len(self.added), 'edge')} triangulates the graph:")
+            edges = (name(u) + " -- " + name(v) for u, _, v in self.added)
+            yield Indent([Sentence(join("; ", edges))])
+            lost = self.claim.phrase(12)
+            yield Sentence("This DAG of the result is an I-map, which loses " + lost + ":")
+        yield Indent([Sentence(str(self.dag))])
 
     def evidence(self) -> dict[str, Any]:
         added = [list(edge) for edge in self.added]
@@ -54,9 +85,7 @@ def perfect_dag(g: GraphLike) -> PerfectDag:
     >>> result.holds, result.cycle, result.added
     (False, ('A', 'B', 'C', 'D'), (('A', '--', 'C'),))
     """
-    graph = as_graph(g)
-    if graph.kind == "admg":
-        raise IndepError(f"a DAG of the same nodes is not defined for {KIND_NAMES['admg']}")
+    graph = kinds.require(as_graph(g), "to_dag", "perfect_dag")
     if graph.kind != "undirected":
         return PerfectDag(True, None, graph, graph._member)
     pattern = graph._pattern()
@@ -65,22 +94,24 @@ def perfect_dag(g: GraphLike) -> PerfectDag:
     added = tuple((names[u], "--", names[v]) for u, v in pattern.pairs[len(graph.edges) :])
     if not added:
         return PerfectDag(True, None, graph, dag)
-    if graph.latent:
-        raise IndepError("with latent nodes, ask this of the graph's latent_projection")
+    if len(graph.observed) < len(names):
+        raise IndepError(
+            "with latent, fixed or selected nodes, ask this of the graph on the observed nodes, "
+            "which perfect_undirected, or indep to-undirected, gives"
+        )
     u, _, v = added[0]
     lost = Claim([u], [v], graph._kernel.separator([u], [v], (), ()))
-    return PerfectDag(False, lost, graph, dag, _chordless_cycle(graph, added), added)
+    ends = graph.ordered([end for edge in added for end in edge[::2]])
+    return PerfectDag(False, lost, graph, dag, _chordless_cycle(graph, ends), added)
 
 
-def _chordless_cycle(graph: Graph, added: tuple[Edge, ...]) -> tuple[Node, ...]:
-    """Close a shortest path between two neighbours of a node, kept off its other neighbours.
-
-    Every chordless cycle gained a chord, so the ends of the added edges are the nodes to try.
-    """
-    for node in graph.ordered([end for edge in added for end in edge[::2]]):
+def _chordless_cycle(graph: Graph, starts: list[Node] | None = None) -> tuple[Node, ...]:
+    """Close a shortest path between two neighbours of a node, kept off its other neighbours."""
+    for node in starts or graph.nodes:
         around = graph.ordered(graph.neighbors([node]))
         for u, v in combinations(around, 2):
-            detour = Question.of(graph, [u], [v], {node, *around} - {u, v})
-            if (trail := shortest_active_trail(detour)) and trail.junctions:
-                return node, *trail.nodes
+            walls = list({node, *around} - {u, v})
+            ports = graph._kernel.routes([u], [v], walls).shortest()
+            if ports and len(ports) > 2:
+                return node, u, *(graph.nodes[port >> 1] for port in ports[1::2])
     return ()

@@ -2,73 +2,51 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations
+from functools import cached_property
+from random import Random
 from typing import Any
 
+from indep import limits
+from indep.core import kinds, words
+from indep.core.arguments import as_seed, whole_number
 from indep.core.graph import Graph, GraphLike, Node, as_graph
+from indep.core.progress import track
 from indep.core.results import Listing
-from indep.errors import IndepError, TooLargeError
-
-MAX_V_STRUCTURES = 10_000_000
-
-
-def _without_bidirected(g: GraphLike, notion: str) -> Graph:
-    graph = as_graph(g)
-    if graph.kind == "admg":
-        raise IndepError(f"{notion} is not defined for a graph with <-> edges")
-    return graph
+from indep.structure.chordal import to_dag
+from indep.structure.clique_picking import CliquePicking
+from indep.structure.orient import orient
 
 
 def v_structures(g: GraphLike) -> list[tuple[Node, Node, Node]]:
-    """Each `a -> c <- b` whose a and b are not adjacent, as `(a, c, b)`.
+    """Each `a -> c <- b` whose a and b are not adjacent, as `(a, c, b)`. Constants are in none.
 
     >>> v_structures("D -> G <- I -> S; G -> L")
     [('D', 'G', 'I')]
     """
-    graph = _without_bidirected(g, "a v-structure")
+    graph = kinds.require(as_graph(g), "v_structures")
     pattern, names = graph._pattern(), graph.nodes
-    ends = sum(
-        len(parents) - 1 - len(parents & pattern.adjacent[parent])
-        for parents in pattern.parents
-        for parent in parents
-    )
-    if ends > 2 * MAX_V_STRUCTURES:
-        raise TooLargeError(f"the graph has over the limit of {MAX_V_STRUCTURES:,} v-structures")
+    fixed = set(graph._wiring.numbers(graph.fixed))
+    families = [parents - fixed for parents in pattern.parents]
+    ends = sum(len(of) - 1 - len(of & pattern.adjacent[a]) for of in families for a in of)
+    limits.V_STRUCTURES.check(ends / 2)
     return [
         (names[a], names[child], names[b])
-        for child, parents in enumerate(pattern.parents)
-        for a, b in combinations(sorted(parents), 2)
-        if b not in pattern.adjacent[a]
+        for child, parents in enumerate(families)
+        for a in sorted(parents)
+        for b in sorted(parents - pattern.adjacent[a])
+        if a < b
     ]
-
-
-def to_dag(g: GraphLike) -> Graph:
-    """A DAG with the same independences: directions for the `--` edges, with no new v-structure.
-
-    An undirected graph has one only if it is chordal; see `perfect_dag` for the others.
-
-    >>> print(to_dag("A -> B <- C; B -- D"))
-    A -> B; C -> B; B -> D
-    """
-    graph = _without_bidirected(g, "a DAG of the same nodes")
-    if graph.kind != "undirected":
-        return graph._member
-    pattern = graph._pattern()
-    if not pattern.extend():
-        raise IndepError(
-            "this undirected graph is not chordal, so no DAG has its independences; "
-            "perfect_dag gives the cycle that prevents it, and a triangulation"
-        )
-    return graph._from_pattern(pattern)
 
 
 def cpdag(g: GraphLike) -> Graph:
     """The class of `g` as one graph: an edge keeps its arrow if all the members agree on it.
 
+    Latent nodes count like any others; `pag` gives the class over the observed nodes.
+
     >>> print(cpdag("A -> B -> C <- D"))
     A -- B; B -> C; D -> C
     """
-    dag = to_dag(_without_bidirected(g, "a CPDAG"))
+    dag = to_dag(kinds.require(as_graph(g), "cpdag"))
     pattern = dag._pattern()
     pattern.complete()
     return dag._from_pattern(pattern)
@@ -76,16 +54,19 @@ def cpdag(g: GraphLike) -> Graph:
 
 @dataclass(frozen=True, repr=False)
 class EquivalentDags(Listing[Graph]):
-    """The DAGs that give directions to the `--` edges of `graph`."""
+    """The DAGs that give directions to the `--` edges of `graph`, with no new v-structure.
+
+    Unless they are the `whole` class, known arrows have ruled out some of its members.
+    """
 
     graph: Graph
+    whole: bool = True
 
     key = "dags"
 
     def generate(self) -> Iterator[Graph]:
         # Once Meek's rules are spent, either direction of any edge left leads to a member.
         pattern = self.graph._pattern()
-        pattern.close(range(len(self.graph.nodes)))
         untried: list[tuple[int, int, int]] = []
         while True:
             for u, v in pattern.pairs:
@@ -99,24 +80,76 @@ class EquivalentDags(Listing[Graph]):
             pattern.undo(kept)
             pattern.decide(u, v)
 
+    @cached_property
+    def _picking(self) -> CliquePicking:
+        return CliquePicking(self.graph._pattern())
+
+    def count(self) -> int:
+        """How many DAGs there are, exactly and without listing them.
+
+        Polynomial time, but for the orders of a clique in which some arrows are known.
+
+        >>> equivalent_dags([(u, v) for v in range(12) for u in range(v)]).count()
+        479001600
+        """
+        return self._picking.count()
+
+    def sample(self, n: int = 1, *, seed: int | None = 0) -> list[Graph]:
+        """`n` independent draws, each DAG as likely as any other. A `seed` of None is a new one.
+
+        >>> {dag.kind for dag in equivalent_dags("A -- B -- C").sample(5)}
+        {'dag'}
+        """
+        n, random = whole_number(n, "the number of DAGs"), Random(as_seed(seed))
+        limits.SAMPLED_EDGES.check(n * (len(self.graph.nodes) + len(self.graph.edges)))
+        pattern, drawn = self.graph._pattern(), []
+        for _ in track(range(n), "DAGs", n):
+            for u, v in self._picking.sample(random):
+                pattern.orient(u, v)
+            drawn.append(self.graph._from_pattern(pattern))
+            pattern.undo(0)
+        return drawn
+
     def title(self) -> str:
-        return "Markov equivalent DAGs"
+        return "Markov equivalent DAGs" + ("" if self.whole else " that keep the known arrows")
 
     def item_data(self, item: Graph) -> Any:
         return [list(edge) for edge in item.edges]
 
 
-def equivalent_dags(g: GraphLike) -> EquivalentDags:
-    """The DAGs of the class of `g`, lazily and with polynomial delay.
+@dataclass(frozen=True, repr=False)
+class SampledDags(EquivalentDags):
+    """Some draws, as a list that prints and draws itself."""
 
-    For a partly directed graph, those that keep its arrows.
+    draws: tuple[Graph, ...] = ()
+
+    limit = None
+
+    def generate(self) -> Iterator[Graph]:
+        return iter(self.draws)
+
+    def title(self) -> str:
+        return f"{words.count(len(self.draws), 'uniform draw')} from the {super().title()}"
+
+
+def equivalent_dags(g: GraphLike, known: GraphLike = ()) -> EquivalentDags:
+    """The DAGs of the class of `g`, lazily and with polynomial delay; see `count` and `sample`.
+
+    They keep the `known` arrows and, if `g` is partly directed, its own.
 
     >>> for dag in equivalent_dags("A -> B -> C"):
     ...     print(dag)
     A -> B; B -> C
     B -> A; B -> C
     B -> A; C -> B
+    >>> print(equivalent_dags("A -> B -> C", known="B -> A"))
+    Markov equivalent DAGs that keep the known arrows:
+      B -> A; B -> C
+      B -> A; C -> B
     """
-    graph = _without_bidirected(g, "an equivalence class of DAGs")
-    whole_class = cpdag(graph)
-    return EquivalentDags(graph if graph.partly_directed else whole_class)
+    graph, told = kinds.require(as_graph(g), "equivalent_dags"), as_graph(known)
+    whole = cpdag(graph)
+    if not graph.partly_directed and not told.nodes:
+        return EquivalentDags(whole)
+    narrowed = orient(graph if graph.partly_directed else whole, told)
+    return EquivalentDags(narrowed, narrowed == whole)

@@ -2,18 +2,24 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
 from typing import Any
 
-from indep.core import words
+from indep import limits
+from indep.core import kinds, words
+from indep.core.blocks import Block, Sentence, lead
 from indep.core.claim import Claim
-from indep.core.graph import Graph, GraphLike, Node, as_graph
+from indep.core.edge_marks import Marks
+from indep.core.graph import Graph, GraphLike, as_graph
 from indep.core.progress import track
 from indep.core.results import Verdict
 from indep.errors import IndepError
-from indep.structure.imaps import basis
+from indep.kernel import HEAD
+from indep.structure import roles
+from indep.structure.ancestral import has_mag, mag_marks
 from indep.structure.moral import moral_graph
 from indep.structure.projection import blanket_graph
-from indep.structure.statements import has_hidden
 from indep.structure.trails import Trail
 from indep.structure.verdict import GraphVerdict, check_graph
 
@@ -27,7 +33,7 @@ class Equivalence(Verdict):
     b: Graph
     labels: tuple[str, str] = ("the first graph", "the second")
 
-    @property
+    @cached_property
     def verdicts(self) -> tuple[GraphVerdict, ...]:
         """The claim put to `a` and to `b`; empty if they are equivalent."""
         return tuple(check_graph(g, self.claim) for g in (self.a, self.b)) if self.claim else ()
@@ -37,17 +43,17 @@ class Equivalence(Verdict):
         """The trail that breaks the claim in the other graph."""
         return next((verdict.witness for verdict in self.verdicts if not verdict.holds), None)
 
-    def __str__(self) -> str:
-        among = " among the observed nodes" * bool(self.a.latent or self.b.latent)
+    def blocks(self) -> list[Block]:
         if self.claim is None:
+            all_observed = all(len(g.observed) == len(g.nodes) for g in (self.a, self.b))
+            among = "" if all_observed else " among the observed nodes"
             both = " and ".join(self.labels)
-            return f"Equivalent: {both} imply the same independences{among}."
+            return [Sentence(f"Equivalent: {both} imply the same independences{among}.")]
         in_a, in_b = self.verdicts
         holder, other = self.labels if in_a.holds else self.labels[::-1]
-        return (
-            f"Not equivalent: {self.claim.text(12)} is implied by {holder} but not by {other}. "
-            + (in_b if in_a.holds else in_a).explanation()
-        )
+        finding = self.claim.phrase(12) + f" is implied by {holder} but not by {other}. "
+        reason = (in_b if in_a.holds else in_a).explanation(f" in {other}")
+        return lead("Not equivalent: " + finding, reason)
 
     def evidence(self) -> dict[str, Any]:
         holder = None if self.claim is None else "a" if self.verdicts[0].holds else "b"
@@ -57,19 +63,19 @@ class Equivalence(Verdict):
 def equivalent(a: GraphLike, b: GraphLike) -> Equivalence:
     """Whether two graphs of any kinds imply the same independences among their observed nodes.
 
-    Near linear time; with latent nodes or `<->`, a search for each pair of nodes.
+    They do if they have one PAG, which takes near linear time to tell on sparse graphs.
 
     >>> verdict = equivalent("A -> B -> C", "A -> B <- C")
     >>> print(verdict.holds, verdict.claim, verdict.witness.path(), sep="; ")
     False; A ⊥ C | B; A → B ← C
     """
-    first, second = as_graph(a), as_graph(b)
+    first, second = (kinds.require(as_graph(g), "equivalent") for g in (a, b))
     if only := set(first.observed) ^ set(second.observed):
         stray = [node for node in first.observed + second.observed if node in only]
         raise IndepError(
             f"the graphs need the same observed nodes, but only one has {words.literals(stray)}"
         )
-    claim = _difference(first, second)
+    claim = next(_differences(first, second), None)
     return Equivalence(claim is None, claim, first, second)
 
 
@@ -79,45 +85,66 @@ def perfect_undirected(g: GraphLike) -> Equivalence:
     >>> perfect_undirected("A -> B -> C").holds, perfect_undirected("A -> B <- C").holds
     (True, False)
     """
-    graph = as_graph(g)
-    moral = blanket_graph(graph) if graph.latent else moral_graph(graph)
-    claim = _difference(graph, moral)
+    graph = kinds.require(as_graph(g), "perfect_undirected")
+    plain = len(graph.observed) == len(graph._member.nodes)
+    moral = moral_graph(graph) if plain else blanket_graph(graph, list(graph.observed))
+    claim = next(_differences(graph, moral), None)
     return Equivalence(claim is None, claim, graph, moral, ("the graph", "its moral graph"))
 
 
-def _difference(a: Graph, b: Graph) -> Claim | None:
-    if has_hidden(a) or has_hidden(b):
-        for holder, other in ((a, b), (b, a)):
-            for claim in track(basis(holder)[0], "claims"):
-                if (trail := check_graph(other, claim).witness) is not None:
-                    u, v = trail.nodes[0], trail.nodes[-1]
-                    return _separating(a, b, u, v) or Claim([u], [v], claim.parts[2])
-        return None
-    pair = next(_suspects(a._member, b._member), None)
-    return _separating(a, b, *a.ordered(list(pair))) if pair else None
+def every_separation(graph: Graph) -> Iterator[Claim]:
+    """The last resort, where no short list of claims is known to imply the rest."""
+    nodes = graph.observed
+    limits.ENUMERATED_NODES.check(len(nodes))
+    for size in track(range(len(nodes) - 1), "sizes of sets", len(nodes) - 1):
+        for given in combinations(nodes, size):
+            for u, v in combinations([node for node in nodes if node not in given], 2):
+                if roles.separated(graph, [u], [v], given):
+                    yield Claim.trusted(((u,), (v,), given))
 
 
-def _separating(a: Graph, b: Graph, u: Node, v: Node) -> Claim | None:
-    """u ⊥ v given a minimal separator of one graph, if the other does not imply it."""
-    for holder, other in ((a, b), (b, a)):
-        given = holder._kernel.separator([u], [v], (), holder.latent)
-        if given is not None and not other._kernel.separated([u], [v], given):
-            return Claim([u], [v], given)
-    return None
+def claims_only_in(holder: Graph, other: Graph) -> Iterator[Claim]:
+    """Each pair that `holder` separates, given a minimal separator, if `other` does not agree."""
+    nodes = holder.observed
+    limits.PAIR_CLAIM_NODES.check(len(nodes))
+    for k, u in enumerate(track(nodes, "nodes", len(nodes))):
+        for v in nodes[k + 1 :]:
+            given = roles.separator(holder, [u], [v], (), holder.latent)
+            if given is not None and not roles.separated(other, [u], [v], given):
+                yield Claim.trusted(((u,), (v,), tuple(given)))
 
 
-def _suspects(a: Graph, b: Graph) -> Iterator[tuple[Node, Node]]:
-    """Pairs that are adjacent in one graph only, then those of a v-structure in one only.
+def _differences(a: Graph, b: Graph) -> Iterator[Claim]:
+    both_ways = ((a, b), (b, a))
+    if has_mag(a) and has_mag(b):
+        for pair in _differing_pairs(mag_marks(a), mag_marks(b, a.observed)):
+            u, v = (a.observed[k] for k in sorted(pair))
+            for holder, other in both_ways:
+                given = roles.separator(holder, [u], [v], (), holder.latent)
+                if given is not None and not roles.separated(other, [u], [v], given):
+                    yield Claim([u], [v], given)
+    elif a != b:
+        for holder, other in both_ways:
+            yield from claims_only_in(holder, other)
+        for holder, other in both_ways:
+            yield from (c for c in every_separation(holder) if not roles.separated(other, *c.parts))
 
-    There are none just when the graphs are equivalent (Verma and Pearl, 1990).
+
+def _differing_pairs(a: Marks, b: Marks) -> Iterator[tuple[int, int]]:
+    """Nodes that no set separates in both MAGs, though some set does in one.
+
+    They are adjacent in one MAG only, or the ends of an unshielded triple or a discriminating path
+    that has a collider in one only. Equivalent MAGs have none (Spirtes and Richardson 1996).
     """
-    around = {node: a.neighbors([node]) for node in a.nodes}
-    for u, neighbors in around.items():
-        for v in a.ordered(neighbors ^ b.neighbors([u])):
+    for u, neighbors in enumerate(a.adjacent):
+        for v in sorted(neighbors ^ b.adjacent[u]):
             yield u, v
-    for node in a.nodes:
-        in_a, in_b = a.parents([node]), b.parents([node])
-        for parents, others in ((in_a, in_b), (in_b, in_a)):
-            for u in a.ordered(parents - others):
-                for v in a.ordered(parents - around[u] - {u}):
+    for in_a, in_b in zip(a.heads, b.heads, strict=True):
+        for heads, others in ((in_a, in_b), (in_b, in_a)):
+            for u in sorted(heads - others):
+                for v in sorted(heads - a.adjacent[u] - {u}):
                     yield u, v
+    if any(here == there == HEAD for marks in (a, b) for _, here, there, _ in marks.edges()):
+        for far, *_, u, v in a.arrowheads_of_class().discriminating:
+            if a.at[u][v] != b.at[u][v]:
+                yield far, v
