@@ -1,44 +1,70 @@
-"""Names with an index: `w[1,2]` is a copy in plates, and `X[t-1]` a variable at a time."""
+"""Names with an index: `w[1,2]` is a copy in plates, and `X[t-1]` a variable at a time.
+
+A claim can also name many copies at once: `w[1,*]` along a plate, and `X[<t]` or `X[>=t]` in time.
+"""
 
 import re
-from collections.abc import Hashable, Iterable
-from typing import NamedTuple
+from collections.abc import Collection, Hashable, Iterable, Mapping
+from graphlib import CycleError, TopologicalSorter
+from typing import NamedTuple, TypeAlias
 
 from indep.errors import IndepError
 
-_ITEM = r" *(?:[0-9]{1,18}|t(?: *[-+−] *[0-9]{1,18})?) *"
+_Edge: TypeAlias = tuple[Hashable, str, Hashable]
+
+_ITEM = r" *(?:[0-9]{1,18}|\*|(?:(?:[<>]=?|[≤≥]) *)?t(?: *[-+−] *[0-9]{1,18})?) *"
 INDEX = rf"\[{_ITEM}(?:,{_ITEM})*\]"  # as people type it
-_INDEXED = re.compile(rf"(?s)(.+)({INDEX})")
+_INDEX = re.compile(INDEX)
+_SPELLING = str.maketrans({" ": "", "−": "-", "≤": "<=", "≥": ">="})
 
 
 class Indexed(NamedTuple):
-    """A name taken apart. `time` counts from t, and is None for what is constant in time."""
+    """A name taken apart. An index of `copy` is None where it is written `*`.
+
+    `time` counts from t, and is None for what is constant in time. With a `relation` such as `<`,
+    the name stands for all the times on that side.
+    """
 
     variable: Hashable
-    copy: tuple[int, ...] = ()
+    copy: tuple[int | None, ...] = ()
     time: int | None = None
+    relation: str = ""
 
     @property
     def name(self) -> Hashable:
-        items = list(map(str, self.copy))
+        items = ["*" if index is None else str(index) for index in self.copy]
         if self.time is not None:
-            items.append(f"t{self.time:+}" if self.time else "t")
+            items.append(self.relation + time_text(self.time))
         return f"{self.variable}[{','.join(items)}]" if items else self.variable
+
+    @property
+    def timeless(self) -> Hashable:
+        """The name without its time: `X` for `X[t-1]`."""
+        return Indexed(self.variable, self.copy).name
+
+
+def time_text(time: int) -> str:
+    return f"t{time:+}" if time else "t"
 
 
 def split(node: Hashable) -> Indexed:
     """
-    >>> split("w[1,2]").copy, split("X[t - 1]").time, split("X").variable
-    ((1, 2), -1, 'X')
+    >>> split("w[1,*]").copy, split("X[t - 1]").time, split("X[<t]").relation, split("X").variable
+    ((1, None), -1, '<', 'X')
     """
-    match = _INDEXED.fullmatch(node) if isinstance(node, str) and node.endswith("]") else None
-    if not match:
+    if not isinstance(node, str) or node[-1:] != "]":
         return Indexed(node)
-    items = match[2][1:-1].replace(" ", "").replace("−", "-").split(",")
-    times = [int(item[1:] or 0) for item in items if item[0] == "t"]
-    if len(times) > 1:
+    start = node.rfind("[")
+    if start < 1 or not _INDEX.fullmatch(node, start):
         return Indexed(node)
-    return Indexed(match[1], tuple(int(i) for i in items if i[0] != "t"), *times)
+    items = node[start + 1 : -1].translate(_SPELLING).split(",")
+    copy = tuple(None if item == "*" else int(item) for item in items if "t" not in item)
+    if len(copy) == len(items):
+        return Indexed(node[:start], copy)
+    if len(copy) < len(items) - 1:
+        return Indexed(node)
+    relation, _, time = next(item for item in items if "t" in item).partition("t")
+    return Indexed(node[:start], copy, int(time or 0), relation)
 
 
 def canonical(text: str) -> str:
@@ -47,6 +73,7 @@ def canonical(text: str) -> str:
 
 
 def has_time(nodes: Iterable[Hashable]) -> bool:
+    """Whether these are the nodes of a template. Those of its unrollings are not of type `str`."""
     return any(type(n) is str and n[-1:] == "]" and split(n).time is not None for n in nodes)
 
 
@@ -60,11 +87,63 @@ def check_edge(u: Hashable, mark: str, v: Hashable) -> None:
 
 
 def check_template(
-    nodes: Iterable[Hashable], edges: Iterable[tuple[Hashable, str, Hashable]]
+    nodes: Iterable[Hashable],
+    edges: Collection[_Edge],
+    plates: Mapping[Hashable, tuple[str, ...]] | None = None,
+    *,
+    feedback: bool = False,
 ) -> None:
-    """Refuse a template in time that stands for no process."""
-    for edge in edges:
-        check_edge(*edge)
+    """Refuse plates or times that stand for no graph. `feedback` allows a cycle at one time."""
+    parts = {node: split(node) for node in nodes}
+    around: dict[Hashable, tuple[str, ...]] = {}
+    for node, said in (plates or {}).items():
+        variable = parts[node].timeless
+        if around.setdefault(variable, said) != said:
+            raise IndepError(f"{variable} is in different plates at different times")
+    for node, part in parts.items():
+        if part.relation or None in part.copy:
+            raise IndepError(f"{node} names many nodes at once, so it can only be in a claim")
+        if part.copy and part.variable in around:
+            raise IndepError(
+                f"{node} is one copy of {part.variable}, which is in a plate; an edge joins all "
+                f"the copies, so write {Indexed(part.variable, (), part.time).name}, or unroll"
+            )
+    if has_time(parts):
+        _check_times(parts, edges, feedback)
+
+
+def _check_times(parts: dict[Hashable, Indexed], edges: Collection[_Edge], feedback: bool) -> None:
+    timed = {part.timeless for part in parts.values() if part.time is not None}
+    parents: dict[Hashable, list[Hashable]] = {}  # of each variable, at its own time
+    for u, mark, v in edges:
+        check_edge(u, mark, v)
+        a, b = parts[u], parts[v]
+        if bare := [node for node in (u, v) if node in timed]:
+            raise IndepError(f"{bare[0]} changes in time, so in an edge it needs one: {bare[0]}[t]")
+        if mark != "->" and a == b:
+            raise IndepError(f"{u} has an edge to itself (a self-loop)")
+        if mark == "->" and (a.time == b.time or None in (a.time, b.time)):
+            parents.setdefault(b.timeless, []).append(a.timeless)
+    # A constant that depends on a series depends on all of its times, the later ones too.
+    depends = [(p, c) for c, of in parents.items() if c not in timed for p in of if p in timed]
+    children: dict[Hashable, list[Hashable]] = {}
+    for child, of in parents.items() if depends else ():
+        for parent in of:
+            children.setdefault(parent, []).append(child)
+    for series, constant in depends:
+        for child in children.pop(constant, ()):
+            if child in timed:
+                raise IndepError(
+                    f"the arrow {constant} -> {child}[t] points back in time: {constant} has no "
+                    f"time, so it depends on {series} at every time, the later ones too"
+                )
+            depends.append((series, child))
+    try:
+        if not feedback:
+            TopologicalSorter(parents).prepare()
+    except CycleError as error:
+        cycle = " -> ".join(f"{variable}[t]" for variable in error.args[1][:30])
+        raise IndepError(f"each edge holds at every time, which makes a cycle: {cycle}") from None
 
 
 def plates(text: str) -> tuple[str, ...]:

@@ -1,0 +1,88 @@
+"""A template's Markov blanket in words, with the role of each member."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from indep.core import words
+from indep.core.blocks import Block, Indent, Sentence, Table
+from indep.core.claim import Claim
+from indep.core.graph import Graph, Node, Nodes
+from indep.core.phrases import name, names
+from indep.structure import blankets
+from indep.structure.blankets import Blanket, Member
+from indep.structure.templates.blankets import blanket_terms, observed_terms
+from indep.structure.templates.evidence import Evidence
+from indep.structure.templates.naming import meanings, terms_for
+from indep.structure.templates.template import askable, template_of
+from indep.structure.templates.terms import Term, as_drawn, read_terms, term_of
+from indep.structure.templates.unrolling import Unrolling, evidence_of, widened
+
+
+@dataclass(frozen=True, repr=False)
+class TemplateBlanket(Blanket):
+    """The names of x and of the members may stand for many copies: they are `terms`.
+
+    `unrolled` is the blanket in a finite graph that shows them all.
+    """
+
+    terms: tuple[list[Term], list[Term]]
+    unrolled: Blanket
+    unrolling: Unrolling | None
+
+    @cached_property
+    def claim(self) -> Claim | None:
+        x, members = self.terms
+        rest = observed_terms(template_of(self.graph), x + members)
+        outside = tuple(term.name for term in rest)
+        return Claim.trusted((self.x, outside, tuple(self.roles))) if rest and x else None
+
+    def blocks(self) -> list[Block]:
+        x, members = self.terms
+        title = "The Markov blanket of " + (names(self.x, 12) or "{}")
+        title += " among the observed nodes" if self.graph.latent else ""
+        size = f" has {words.count(len(members), 'node')}:" if members else " is empty."
+        rows = [(name(member.node), member.phrase()) for member in self.members]
+        rest = observed_terms(template_of(self.graph), x + members)
+        return [
+            Sentence(title + (size if all(term.single for term in members) else " is:")),
+            Indent([Table(rows)]),
+            Sentence("So " + self.claim.phrase(12) if self.claim else "No node is outside it."),
+            *meanings([x, rest, members]),
+        ]
+
+
+def explain_blanket(graph: Graph, x: Nodes) -> TemplateBlanket:
+    """`indep.explain_blanket` for a graph with plates or time."""
+    template = template_of(graph)
+    (xs,) = read_terms(template, x)
+    asked = tuple(term.name for term in xs)
+    if as_drawn(graph, asked):
+        drawn = blankets.explain_blanket(graph, list(asked))
+        found = [term_of(template.variables[member.node]) for member in drawn.members]
+        return TemplateBlanket(graph, drawn.x, drawn.members, (xs, found), drawn, None)
+    found = blanket_terms(askable(graph), xs)
+    evidence = evidence_of(template, [xs, [], found])
+    unrolling = Unrolling(evidence, widened(evidence.named, template.longest_lag + 1))
+    unrolled = blankets.explain_blanket(unrolling.graph, list(unrolling.question.x))
+    members = tuple(_member(term, unrolling, unrolled, evidence) for term in found)
+    return TemplateBlanket(graph, asked, members, (xs, found), unrolled, unrolling)
+
+
+def _member(term: Term, unrolling: Unrolling, unrolled: Blanket, evidence: Evidence) -> Member:
+    """A term has the role that all its copies have. Otherwise it is linked, as one of them is."""
+    matching = set(unrolling.copies.matching(term))
+
+    def is_named(node: Node) -> bool:
+        copy, time = unrolling.place_of[node]
+        return copy in matching and (time is None or term.first <= time <= term.last)
+
+    copies = [member for member in unrolled.members if is_named(member.node)]
+    if len({member.role for member in copies}) != 1 or copies[0].role == "linked":
+        trails = [member.trail for member in copies if member.trail]
+        return Member(
+            term.name, "linked", trail=min(trails, key=lambda t: len(t.nodes), default=None)
+        )
+    shared = {unrolling.place_of[child] for member in copies for child in member.children}
+    endless = unrolling.times if any(t == unrolling.times[-1] for _, t in shared) else None
+    children = tuple(child.name for child in terms_for(evidence, shared, endless))
+    return replace(copies[0], node=term.name, children=children)

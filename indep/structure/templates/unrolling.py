@@ -1,0 +1,97 @@
+"""A question about a template, put to a finite graph of its copies. Reasons are given on this."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cached_property
+
+from indep.core.graph import Graph, Node
+from indep.structure.question import Question
+from indep.structure.templates.copies import Copies, Place, relative_name
+from indep.structure.templates.evidence import Evidence
+from indep.structure.templates.template import Template
+from indep.structure.templates.terms import Term, Terms, named_indices, with_spare
+from indep.structure.templates.window import Window
+
+MARGIN_NODES = 1000  # a reason looks one longest lag beyond the named times, or this many nodes
+
+
+def evidence_of(
+    template: Template, terms: Terms, *, also: Sequence[Term] = (), determine: bool = True
+) -> Evidence:
+    """The terms on the copies that they or `also` name, and a spare for each plate."""
+    named = named_indices(template, [*terms, also])
+    copies = Copies(template, {plate: with_spare(listed) for plate, listed in named.items()})
+    return Evidence(copies, terms, determine=determine)
+
+
+def widened(times: range, margin: int) -> range:
+    return range(times.start - margin, times.stop + margin)
+
+
+class Unrolling:
+    """The copies at these `times`, and `more`. A trail active here is so in the template."""
+
+    def __init__(self, evidence: Evidence, times: range, more: Iterable[Place] = ()):
+        self.evidence, self.copies, self.times = evidence, evidence.copies, times
+        places = {*self.copies.places(times), *more}
+        self.places = sorted(places, key=lambda place: (place[1] is not None, place[1], place[0]))
+
+    @classmethod
+    def near(cls, template: Template, terms: Terms, *, connected: bool = False) -> "Unrolling":
+        """One that explains the template's verdict, which is given, and has the same."""
+        evidence = evidence_of(template, terms)
+        if not (series := evidence.copies.series):
+            return cls(evidence, evidence.named)
+        margin = max(1, min(template.longest_lag, MARGIN_NODES // len(series)))
+        times = widened(evidence.named, margin)
+        if not connected:
+            return cls(evidence, times, _descents(evidence, times))
+        window = evidence.times
+        stand_in = Window(evidence.copies, window, evidence.past(), evidence.future(window))
+        return cls(evidence, times, stand_in.active_walk(evidence))
+
+    def name(self, place: Place) -> Node:
+        return relative_name(*self.copies.copies[place[0]], place[1])
+
+    @cached_property
+    def graph(self) -> Graph:
+        return Graph(self.copies.declarations(self.places, determined=self.evidence.known))
+
+    @cached_property
+    def question(self) -> Question:
+        parts: tuple[list[Node], ...] = [], [], []
+        for place, node in zip(self.places, self.graph.nodes, strict=True):
+            if (part := self.evidence.part(*place)) is not None:
+                parts[part].append(node)
+        return Question(self.graph, *map(tuple, parts))
+
+    @cached_property
+    def place_of(self) -> dict[Node, Place]:
+        return dict(zip(self.graph.nodes, self.places, strict=True))
+
+    def around(self, nodes: Collection[Node]) -> Graph:
+        """The part to draw: the constants, and the times from the first of `nodes` to the last."""
+        times = [time for node in nodes if (time := self.place_of[node][1]) is not None]
+        shown = range(min(times, default=0), max(times, default=0) + 1)
+        kept = [node for node, (_, time) in self.place_of.items() if time is None or time in shown]
+        return self.graph.subgraph(kept)
+
+
+def _descents(evidence: Evidence, times: range) -> Iterator[Place]:
+    """The later nodes by which a collider at these `times` has a known descendant."""
+    copies = evidence.copies
+    if not evidence.needs_future:
+        return
+    ends = [k for k in range(len(copies.copies)) if evidence.observed(k, times.stop)]
+    toward: dict[int, tuple[int, int] | None] = dict.fromkeys(ends)
+    for child in ends:
+        for parent, lag in copies.parents[child]:
+            if parent not in toward:
+                toward[parent] = child, lag
+                ends.append(parent)
+    for child in filter(toward.__contains__, copies.series):
+        lags = {lag for _, lag in copies.parents[child]}
+        for time in {t + lag for lag in lags for t in times[-lag:] if t + lag >= times.stop}:
+            step: tuple[int, int] | None = child, 0
+            while step and copies.timed[step[0]]:
+                yield step[0], (time := time + step[1])
+                step = toward[step[0]]
