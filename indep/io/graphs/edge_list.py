@@ -72,8 +72,9 @@ def parse(rows: list[Row], kind: str | None) -> Declarations:
     spelling: dict[str, str] = {}  # the first of each name, whose accents may be composed or not
     lone, declared = [], []
     for row in track(body, "rows", len(body)):
-        u, v = (spelling.setdefault(words.composed(row.cell(k)), row.cell(k)) for k in ends)
-        mark = row.cell(marks).lower()
+        u, v, mark = row.cell(ends[0]), row.cell(ends[1]), row.cell(marks).lower()
+        if not (u.isascii() and v.isascii()):
+            u, v = (spelling.setdefault(words.composed(end), end) for end in (u, v))
         if not u:
             raise fault(row.line, "this edge starts at no node")
         if not v and mark in ("node", *ROLES, *FLAGS):
@@ -82,14 +83,14 @@ def parse(rows: list[Row], kind: str | None) -> Declarations:
         elif not v or (v == "NA" and mark == "na"):  # ggdag gives a childless node such a row
             lone.append((row.line, u))
         elif marks is not None and mark not in _MARKS:
-            raise fault(
-                row.line, f"{shown(mark)} is not one of the marks ->, <-, --, <->, o->, o-o"
-            )
+            raise fault(row.line, f"{shown(mark)} is not one of the marks {' '.join(REVERSED)}")
         else:
             found.nodes[u] = found.nodes[v] = None
-            plain = "->" if is_set(row.cell(column.get("directed"))) else "--"
+            plain = (
+                "--" if "directed" in column and not is_set(row.cell(column["directed"])) else "->"
+            )
             found.edges.append(edge := (u, _MARKS.get(mark, plain), v))
-            if said := _of_an_edge(row, column, marks):
+            if column and (said := _of_an_edge(row, column, marks)):
                 found.edge_attributes[edge] = said
     for line, node in lone:
         if node not in found.nodes:
@@ -228,7 +229,7 @@ def _mark_column(rows: list[Row], keys: list[str], ends: tuple[int, int]) -> int
     """The column that holds arrows, or words for them under a name such as `type`."""
     if "mark" in keys:
         return keys.index("mark")
-    for row in rows:
+    for row in (row for row in rows if len(row.cells) > 2):
         for k, cell in enumerate(row.cells):
             named = not keys or (k < len(keys) and keys[k] in _MARK_COLUMNS)
             if k not in ends and (
