@@ -144,13 +144,16 @@ def load_distribution(word: str, args: Namespace) -> Any:
 
 def nodes(graph: Graph, words: str | Iterable[str]) -> list[Node]:
     """The nodes that these words name. A word is one node, or else a list with commas."""
-    found = []
+    found: list[Node] = []
+    # A template's copies, such as x[1] and X[t+1], are none of its nodes. The library checks them.
+    is_template = graph.temporal or graph.plates
     for word in [words] if isinstance(words, str) else words:
         listed = word not in graph and re.search('[,"{]', word)
         try:
-            found += resolve(name_list(word) if listed else [word], graph._wiring.number)
+            names = name_list(word) if listed else [word]
         except ParseError as error:
             raise ParseError(f"in the nodes {word!r}, {error}") from None
+        found += names if is_template else resolve(names, graph._wiring.number)
     return found
 
 

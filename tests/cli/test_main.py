@@ -137,6 +137,14 @@ def test_names_with_commas_and_spaces(cli):
     assert cli("separated", graph, '"a,b",f', "e").status == 1
 
 
+def test_copies_in_plates_and_times_as_nodes(cli):
+    mixture = 'm -> w; w [plate="D,N"]'
+    assert cli("separated", mixture, "w[1,2]", "w[1,1],w[2,1]", "--given", "m").status == 0
+    assert cli("separated", mixture, "w[1,2]", "w[1,1]").status == 1
+    assert cli("separated", "X[t-1] -> X[t]", "X[t-1]", "X[t+1]", "--given", "X[t]").status == 0
+    assert "unknown node 'v'" in cli("separated", mixture, "m", "v").err
+
+
 def test_a_console_that_cannot_print_the_symbols():
     env = {**os.environ, "PYTHONIOENCODING": "ascii"}
     run = spawn("check", "höhe -> B <- C", "höhe _|_ C | B", env=env)
@@ -205,7 +213,7 @@ def test_output_does_not_depend_on_the_hash_seed():
         "independences asia global", "independences asia pairwise", "trails asia asia dysp",
         "bayes-ball asia tub --given dysp", "blanket asia either", "moralize asia", "cliques asia",
         "separators asia tub dysp", "separator asia smoke xray --smallest", "equivalent-dags asia",
-        "project asia --latent smoke either", "to-undirected asia", "to-dag denoising",
+        "project asia --latent smoke either", "to-undirected asia", "perfect-dag denoising",
     ]  # fmt: skip
     program = "import sys; from indep.cli.main import main\nfor a in sys.argv[1:]: main(a.split())"
     outputs = {
