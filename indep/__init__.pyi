@@ -41,8 +41,6 @@ from .models import random_model as random_model
 from .structure.ancestral import mag as mag
 from .structure.ancestral import pag as pag
 from .structure.bayes_ball import bayes_ball as bayes_ball
-from .structure.blankets import explain_blanket as explain_blanket
-from .structure.blankets import markov_blanket as markov_blanket
 from .structure.chordal import perfect_dag as perfect_dag
 from .structure.chordal import to_dag as to_dag
 from .structure.classes import cpdag as cpdag
@@ -59,10 +57,12 @@ from .structure.moral import moral_ancestral_graph as moral_ancestral_graph
 from .structure.orient import explain_orientation as explain_orientation
 from .structure.orient import orient as orient
 from .structure.projection import latent_projection as latent_projection
+from .structure.queries import explain_blanket as explain_blanket
+from .structure.queries import explain_separator as explain_separator
+from .structure.queries import markov_blanket as markov_blanket
+from .structure.queries import separator as separator
 from .structure.separation import reachable as reachable
 from .structure.separation import separated as separated
-from .structure.separators import explain_separator as explain_separator
-from .structure.separators import separator as separator
 from .structure.separators import separators as separators
 from .structure.statements import independences as independences
 from .structure.templates.unroll import unroll as unroll

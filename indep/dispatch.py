@@ -16,7 +16,8 @@ from indep.core.results import Listing, Report, Verdict
 from indep.errors import IndepError
 from indep.structure.imaps import check_markov_graph
 from indep.structure.moral import moral_graph
-from indep.structure.verdict import GraphVerdict, check_graph
+from indep.structure.queries import check_claim
+from indep.structure.verdict import GraphVerdict
 
 if TYPE_CHECKING:
     from indep.models import BayesNet, MarkovNet
@@ -61,7 +62,7 @@ def _checkers(kind: SourceKind) -> tuple[Callable[..., Verdict], Callable[..., R
         from indep.logic.implication import check_markov_claims, implies
 
         return implies, check_markov_claims
-    return check_graph, check_markov_graph
+    return check_claim, check_markov_graph
 
 
 def _refuse_foreign(options: Mapping[str, Any], checker: Callable[..., Any], kind: str) -> None:

@@ -42,7 +42,13 @@ class UnknownNameError(IndepError):
         for each in known:
             spelled.setdefault(str(each).casefold(), []).append(each)
         close = get_close_matches(str(name).casefold()[:200], spelled)
-        if near := [each for spelling in close for each in spelled[spelling]]:
+        stem = str(name).partition("[")[0]
+        if noun == "node" and str(name).endswith("]") and stem in known:
+            hint = (
+                f"{stem!r} is a node, but it is in no plate, or this job takes no single copies; "
+                "unroll makes each copy a node"
+            )
+        elif near := [each for spelling in close for each in spelled[spelling]]:
             hint = f"did you mean {' or '.join(map(repr, near[:3]))}?"
         elif known:
             more = f" and {len(known) - 8:,} more" if len(known) > 8 else ""

@@ -60,6 +60,7 @@ class Graph:
     _wiring: Wiring
     _plain: Wiring | None  # the wiring, if a search of it needs to know nothing more
     _has_roles: bool  # besides latent
+    _is_template: bool  # it has plates or time
     _marks: frozenset[str]
     _plates: dict[Node, tuple[str, ...]]
     _attributes: dict[Node, dict[str, str]]
@@ -130,15 +131,18 @@ class Graph:
         vars(self)["_declared"] = validation.checked_kind(self, kind)
         if kind and self._marks:
             validation.check_expected(self.kind, kind)
-        if self.temporal:
-            indices.check_template(self.nodes, self.edges)
+        if self.temporal or self._plates:
+            indices.check_template(
+                self.nodes, self.edges, self._plates, feedback=bool(self._declared)
+            )
         self._settle()
 
     def _settle(self) -> None:
         has_roles = bool(self.fixed or self.deterministic or self.selected)
         stands_in = self.partly_directed or self._declared in ("pag", "cyclic")
-        plain = not (has_roles or stands_in or self._plates or self.temporal)
-        vars(self).update(_has_roles=has_roles, _plain=self._wiring if plain else None)
+        is_template = bool(self._plates or self.temporal)
+        plain = None if has_roles or stands_in or is_template else self._wiring
+        vars(self).update(_has_roles=has_roles, _is_template=is_template, _plain=plain)
 
     def _rewired(self, wiring: Wiring, marks: frozenset[str]) -> "Graph":
         """This graph's nodes with other edges, which are trusted to be valid."""

@@ -3,6 +3,7 @@
 from indep.core.graph import Graph
 from indep.errors import IndepError
 
+_UNROLL = "unroll gives a plain graph of the copies"
 # What a graph can be or have, in words, and what to do where a job does not take it.
 TRAITS = {
     "dag": ("a DAG", ""),
@@ -19,13 +20,14 @@ TRAITS = {
     "fixed": ("a graph with fixed nodes", ""),
     "selected": ("a graph with selected nodes", ""),
     "deterministic": ("a graph with deterministic nodes", ""),
-    "plates": ("a graph with plates", "unroll gives a plain graph of the copies"),
+    "plates": ("a graph with plates", _UNROLL),
+    "plate-parents": ("a graph with an arrow out of a plate", _UNROLL),
     "time": ("a template in time", "unroll gives a plain graph of a few times"),
 }
 
 _ANCESTRAL = "mag pag"
 _FEEDBACK = "cyclic linear-cyclic"
-_TEMPLATES = "plates time"
+_TEMPLATES = "plates plate-parents time"
 _NO_CLASS_OF_DAGS = f"admg {_ANCESTRAL} {_FEEDBACK} fixed selected deterministic {_TEMPLATES}"
 
 # For each job, the traits that it refuses.
@@ -35,15 +37,16 @@ _REFUSED = {
     "trails": "time",
     "bayes_ball": "cyclic time",
     "markov_blanket": "",
-    "separator": "time",
+    "separator": "",
+    "separators": "time",
     "independences": "time",
     "check_markov": _TEMPLATES,
     "faithful": _TEMPLATES,
-    "moralize": "time",
-    "maximal_cliques": "time",
+    "moralize": "plate-parents time",
+    "maximal_cliques": "plate-parents time",
     "factorization": f"admg {_ANCESTRAL} {_FEEDBACK}",
     "parameter_count": f"admg {_ANCESTRAL} {_FEEDBACK}",
-    "v_structures": f"admg {_ANCESTRAL} {_FEEDBACK} {_TEMPLATES}",
+    "v_structures": f"admg {_ANCESTRAL} {_FEEDBACK} plate-parents time",
     "cpdag": _NO_CLASS_OF_DAGS,
     "equivalent_dags": _NO_CLASS_OF_DAGS,
     "orient": _NO_CLASS_OF_DAGS,
@@ -65,13 +68,28 @@ _REFUSED = {
 JOBS = {job: frozenset(refused.split()) for job, refused in _REFUSED.items()}
 
 
+def _plate_crossings(graph: Graph) -> set[bool]:
+    """For the edges that cross a plate's border, whether each ties copies together from below.
+
+    With no such edge the unrolled graph is the drawn one many times over, so every job is right.
+    """
+    found = set()
+    for u, mark, v in graph.edges:
+        tail, head = (set(graph._plates.get(node, ())) for node in (u, v))
+        if tail != head and u not in graph.fixed:
+            found.add(not tail <= head if mark == "->" else graph.kind != "undirected")
+    return found
+
+
 def traits(graph: Graph) -> list[str]:
     """The graph's kind, then its roles and whether it is a template."""
+    crossings = _plate_crossings(graph) if graph._plates else set()
     has = {
         "fixed": graph.fixed,
         "selected": graph.selected,
         "deterministic": graph.deterministic,
-        "plates": graph.plates,
+        "plates": crossings,
+        "plate-parents": True in crossings,
         "time": graph.temporal,
     }
     kind = "partly-directed" if graph.partly_directed else graph.kind

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from indep.core import words
 from indep.core.blocks import Block, Indent, Sentence, Table
 from indep.core.claim import Claim
-from indep.core.graph import Graph, GraphLike, Node, Nodes, as_graph
+from indep.core.graph import Graph, Node, Nodes
 from indep.core.phrases import Phrase, children, name, names
 from indep.core.results import Result
 from indep.structure import roles
@@ -87,18 +87,7 @@ class Blanket(Result):
         return {"x": list(self.x), "blanket": list(self.roles), "members": members}
 
 
-def markov_blanket(g: GraphLike, x: Nodes) -> frozenset[Node]:
-    """The blanket of x: in a DAG, its parents, its children and their other parents.
-
-    With latent nodes it is the blanket among the observed ones. It holds no fixed or selected node,
-    and none that its other members determine. The cost is that of its edges.
-
-    >>> sorted(markov_blanket("D -> G <- I -> S; G -> L", "I"))
-    ['D', 'G', 'S']
-    """
-    if type(g) is Graph and (kernel := g._plain) is not None:
-        return kernel.blanket(x, g.latent)
-    graph = as_graph(g)
+def markov_blanket(graph: Graph, x: Nodes) -> frozenset[Node]:
     if not graph._has_roles:
         return graph._kernel.blanket(x, graph._member.latent)
     constant = roles.known(graph)
@@ -119,17 +108,7 @@ def markov_blanket(g: GraphLike, x: Nodes) -> frozenset[Node]:
     return frozenset(roles.pruned(nodes, shields) or ())
 
 
-def explain_blanket(g: GraphLike, x: Nodes) -> Blanket:
-    """The blanket of x, with the role of each member.
-
-    >>> print(explain_blanket("D -> G <- I -> S; G -> L", "I"))
-    The Markov blanket of I has 3 nodes:
-      D  co-parent, shares the child G
-      G  child
-      S  child
-    So I ⊥ L | D, G, S
-    """
-    graph = as_graph(g)
+def explain_blanket(graph: Graph, x: Nodes) -> Blanket:
     xs = graph.ordered(x)
     blanket = graph.ordered(markov_blanket(graph, xs))
     below = graph.children(xs) - (graph.latent - graph.selected)

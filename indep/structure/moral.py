@@ -17,7 +17,6 @@ from indep.core.claim import Claim, ClaimLike, as_claim
 from indep.core.graph import Edge, Graph, GraphLike, Node, Nodes, as_graph
 from indep.core.phrases import Phrase, children, name, names
 from indep.core.results import Result, Streamed
-from indep.errors import IndepError
 from indep.kernel import TAIL
 from indep.structure import roles
 from indep.structure.question import Question
@@ -31,7 +30,7 @@ _UNDIRECTED = frozenset({"--"})
 def moral_graph(graph: Graph) -> Graph:
     """Nodes keep their roles, but none is deterministic where there are no parents."""
     if graph._plain is None:
-        _check_plates(kinds.require(graph, "moralize"))
+        kinds.require(graph, "moralize")
         if graph._loops or graph.fixed or graph.deterministic:
             said = {n: {**graph._attributes[n], "deterministic": "no"} for n in graph.deterministic}
             return Graph(graph.with_edges(_blanket_edges(graph)), attributes=said)
@@ -49,17 +48,6 @@ def _blanket_edges(graph: Graph) -> Iterator[Edge]:
         married = frozenset() if u in graph.fixed else blanket - graph.fixed
         limits.MORAL_EDGES.check((count := count + len(blanket)) // 2)
         yield from ((u, "--", v) for v in graph.ordered(married | graph.neighbors([u])))
-
-
-def _check_plates(graph: Graph) -> None:
-    """An arrow out of a plate marries copies of a node to each other, which no plate shows."""
-    for u, mark, v in graph._oriented.edges if graph.plates else ():
-        tail, head = (set(graph.plates.get(node, ())) for node in (u, v))
-        if (mark == "->" and not tail <= head) or (mark not in ("->", "--") and tail != head):
-            raise IndepError(
-                f"moralizing joins copies in a plate to each other, because of {name(u)} {mark} "
-                f"{name(v)}; unroll gives a plain graph of the copies"
-            )
 
 
 def ancestral_graph(graph: Graph, nodes: list[Node]) -> Graph:

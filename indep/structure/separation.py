@@ -8,6 +8,7 @@ them is blocked; then X ⊥ Y | Z in every distribution that is Markov to the gr
 from indep.core import kinds
 from indep.core.graph import Graph, GraphLike, Node, Nodes, as_graph
 from indep.structure.question import Question
+from indep.structure.templates import separation as templates
 
 
 def separated(g: GraphLike, x: Nodes, y: Nodes, *, given: Nodes = ()) -> bool:
@@ -22,7 +23,9 @@ def separated(g: GraphLike, x: Nodes, y: Nodes, *, given: Nodes = ()) -> bool:
     """
     if type(g) is Graph and (kernel := g._plain) is not None:
         return kernel.separated(x, y, given)
-    graph = as_graph(g)
+    graph = g if type(g) is Graph else as_graph(g)
+    if graph._is_template:
+        return templates.separated(graph, x, y, given)
     if not graph._has_roles:
         return graph._kernel.separated(x, y, given)
     return graph._kernel.separated(*Question.of(graph, x, y, given).searched)
@@ -36,8 +39,8 @@ def reachable(g: GraphLike, x: Nodes, *, given: Nodes = ()) -> frozenset[Node]:
     """
     if type(g) is Graph and (kernel := g._plain) is not None:
         return kernel.reachable(x, given)
-    graph = as_graph(g)
+    graph = kinds.require(as_graph(g), "reachable")
     if not graph._has_roles and not graph._declared:
         return graph._kernel.reachable(x, given)
-    sources, _, known = Question.of(kinds.require(graph, "reachable"), x, (), given).searched
+    sources, _, known = Question.of(graph, x, (), given).searched
     return frozenset(node for node in graph._kernel.reachable(sources, known) if node in graph)

@@ -35,7 +35,7 @@ class Constraints:
 
     @classmethod
     def of(cls, g: GraphLike, x: Nodes, y: Nodes, include: Nodes, exclude: Nodes) -> "Constraints":
-        question = Question.of(kinds.require(as_graph(g), "separator"), x, y, include)
+        question = Question.of(g, x, y, include)
         excluded = frozenset(question.graph.ordered(() if exclude is None else exclude))
         if both := [node for node in question.given if node in excluded]:
             raise IndepError(f"{names(both)} can't be both included and excluded")
@@ -259,51 +259,10 @@ class Separators(Listing[frozenset[Node]]):
         return lead("None exists. ", self.constraints.why_none())
 
 
-def separator(
-    g: GraphLike,
-    x: Nodes,
-    y: Nodes,
-    smallest: bool = False,
-    *,
-    include: Nodes = (),
-    exclude: Nodes = (),
-) -> frozenset[Node] | None:
-    """A minimal set of observed nodes that separates x from y, or None if there is none.
-
-    It holds `include` and avoids `exclude`. Linear time; `smallest` costs a maximum flow.
-
-    >>> sorted(separator("A -> B -> C -> D", "A", "D"))
-    ['B']
-    >>> separator("A -> B <- C", "A", "C"), separator("A -> B", "A", "B")
-    (frozenset(), None)
-    """
-    graph = g if type(g) is Graph else as_graph(g)
-    usual = (
-        type(include) is tuple and type(exclude) is tuple and not (include or exclude or smallest)
-    )
-    if not usual or (kernel := graph._plain) is None:
-        return explain_separator(graph, x, y, smallest, include=include, exclude=exclude).nodes
-    found = kernel.separator(x, y, (), graph.latent)  # which costs less than checking constraints
-    return None if found is None else frozenset(found)
-
-
 def explain_separator(
-    g: GraphLike,
-    x: Nodes,
-    y: Nodes,
-    smallest: bool = False,
-    *,
-    include: Nodes = (),
-    exclude: Nodes = (),
+    graph: Graph, x: Nodes, y: Nodes, smallest: bool, include: Nodes, exclude: Nodes
 ) -> Separator:
-    """`separator` in words, with the reason when there is none.
-
-    >>> print(explain_separator("A <- U -> B; U [latent]", "A", "B"))
-    No set separates A from B. This trail stands in the way:
-      A ← U → B
-      U  fork, latent
-    """
-    constraints = Constraints.of(g, x, y, include, exclude)
+    constraints = Constraints.of(graph, x, y, include, exclude)
     found = constraints.smallest() if smallest else constraints.minimal()
     if found is None:
         return Separator(False, None, constraints, None, smallest)
@@ -320,4 +279,6 @@ def separators(
     >>> [sorted(nodes) for nodes in separators("A -> B -> C -> D", "A", "D")]
     [['B'], ['C']]
     """
-    return Separators(Constraints.of(g, x, y, include, exclude))
+    return Separators(
+        Constraints.of(kinds.require(as_graph(g), "separators"), x, y, include, exclude)
+    )

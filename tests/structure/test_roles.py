@@ -167,7 +167,7 @@ def test_a_deterministic_node_needs_parents_that_are_certain():
 
 def test_moralizing_that_would_join_copies_is_refused():
     assert indep.moralize('{w v} -> x; x [plate="N"]').neighbors("w") == {"v", "x"}
-    with pytest.raises(indep.IndepError, match=r"x -> y; unroll"):
+    with pytest.raises(indep.IndepError, match="out of a plate; unroll"):
         indep.moralize('x -> y; x [plate="N"]')
 
 

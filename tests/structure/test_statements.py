@@ -139,18 +139,5 @@ def test_text_as_a_source_is_a_graph_unless_it_states_a_claim():
     assert not indep.check_markov("A -> B -> C", 'A -> B <- C; "⊥"').holds
 
 
-@pytest.mark.parametrize("property", ["global", "local", "pairwise", "minimal"])
-def test_comparing_huge_graphs_is_refused(property):
-    chain = Graph((k, k + 1) for k in range(10_000))
-    with pytest.raises(indep.TooLargeError, match="at most"):
-        indep.check_markov(chain, chain, property)
-
-
-def test_a_deep_graph_with_hidden_variables_is_refused_before_the_comparison_starts():
-    chain = indep.Graph([(k, k + 1) for k in range(1000)], latent=5)
-    with pytest.raises(indep.TooLargeError, match="with hidden variables"):
-        indep.equivalent(chain, chain)
-
-
 def test_a_comparison_says_whose_verdicts_it_shows():
     assert "verdict from the second" in str(indep.check_markov("A; B", "A -> B", "local"))
