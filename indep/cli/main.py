@@ -2,9 +2,7 @@
 
 import argparse
 import os
-import pkgutil
 import sys
-import traceback
 from collections.abc import Sequence
 from importlib import import_module
 from itertools import chain
@@ -32,9 +30,12 @@ class Parser(argparse.ArgumentParser):
         terminal.show(self.format_help().rstrip(), sys.stdout)
 
 
-def load_commands() -> None:
-    for module in pkgutil.iter_modules(commands.__path__):
-        import_module(f"{commands.__name__}.{module.name}")
+def load_commands(until: str | None = None) -> None:
+    """Import the modules of `commands`, the most used first, or only `until` one is registered."""
+    modules = [name[:-3] for name in os.listdir(commands.__path__[0]) if name.endswith(".py")]
+    for module in ["questions", "structure", *sorted(modules)]:
+        if until not in COMMANDS:
+            import_module(f"{commands.__name__}.{module}")
 
 
 def parser_for(command: Command) -> Parser:
@@ -61,7 +62,7 @@ def _add_arguments(parser: argparse.ArgumentParser, command: Command) -> None:
 
 
 def run(argv: Sequence[str]) -> int:
-    load_commands()
+    load_commands(until=argv[0] if argv else None)
     if "_ARGCOMPLETE" in os.environ:
         _complete()
     match argv:
@@ -151,7 +152,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     except Exception:  # Python's own status would be 1, which here means "does not hold"
-        traceback.print_exc()
+        sys.excepthook(*sys.exc_info())
         return FAULT
     terminal.show_message(
         message
