@@ -1,12 +1,16 @@
 """The option `-o`, which draws a command's result, and the options that go with it."""
 
+import warnings
 from argparse import Namespace
 
 import indep
+from indep.cli import terminal
 from indep.cli.command import Output, argument, switch
 
 THEME = argument("--theme", choices=("light", "dark", "print"), default="light", help="the colours")
-DIRECTION = argument("--direction", choices=("down", "right"), help="of the arrows (default: down)")
+DIRECTION = argument(
+    "--direction", choices=("down", "right"), help="of the arrows (default: what fits best)"
+)
 OPTIONS = (
     argument(
         "-o",
@@ -21,19 +25,29 @@ OPTIONS = (
     argument(
         "--frames",
         choices=("one", "sheet", "files", "pages", "overlays"),
-        help="how to save a sequence (default: pages in a PDF, otherwise one picture)",
+        help="how to save steps (default: a sequence as the pages of a PDF, else one picture)",
     ),
+    argument("--width", metavar="ROOM", help="such as 8.5cm; or slide, column or two-columns"),
+    argument("--height", metavar="ROOM", help="such as 6cm; the figure fits, with legible text"),
     switch("--whole", "draw all of a large graph, not just the part that matters"),
 )
 
 
 def save(result: object, args: Namespace) -> None:
-    figure = indep.draw(
-        result.subject if isinstance(result, Output) else result,
-        title=args.title,
-        caption=args.caption,
-        theme=args.theme,
-        direction=args.direction,
-        whole=args.whole,
-    )
+    from indep.figures import FigureWarning
+
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", FigureWarning)
+        figure = indep.draw(
+            result.subject if isinstance(result, Output) else result,
+            title=args.title,
+            caption=args.caption,
+            theme=args.theme,
+            direction=args.direction,
+            whole=args.whole,
+            width=args.width,
+            height=args.height,
+        )
     figure.save(args.output, args.frames)
+    for warning in caught:
+        terminal.show_message(str(warning.message))

@@ -1,29 +1,33 @@
-"""Names as LaTeX: mathematics where a name is a symbol, escaped text otherwise."""
+"""Names as LaTeX: mathematics where a name is a symbol or has `$` signs, escaped text otherwise."""
 
 import re
 from collections.abc import Hashable, Iterable
+from typing import TypeAlias
 
+from indep.core import formulas
+from indep.core.formulas import COMMANDS, GREEK, Formula, Scripts
 from indep.core.words import printable
 
-_GREEK_NAMES = (
-    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau "
-    "upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
-)
-GREEK = dict(zip(_GREEK_NAMES.split(), "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ", strict=True))
-_COMMANDS = {letter: f"\\{word}" for word, letter in GREEK.items()}
+Pieces: TypeAlias = tuple[str | Formula, ...]
+
 _SCRIPT = r"[A-Za-z0-9]{1,2}|[0-9]+|\{[A-Za-z0-9,+-]+\}"
 _SYMBOL = re.compile(
-    rf"\\?({'|'.join(GREEK)})(?:_({_SCRIPT}))?(?:\^({_SCRIPT}))?"
-    rf"|([A-Za-z{''.join(_COMMANDS)}])(?:_({_SCRIPT}))?(?:\^({_SCRIPT}))?"
+    rf"(?:\\?({'|'.join(GREEK)})|([A-Za-z{''.join(GREEK.values())}]))"
+    rf"(?:_({_SCRIPT}))?(?:\^({_SCRIPT}))?"
 )
-_SIGNS = {
-    "⊥": "perp", "→": "rightarrow", "←": "leftarrow", "↔": "leftrightarrow", "✗": "times",
-    "−": "mathord-", "≤": "leq", "≥": "geq", "≈": "approx", "≠": "neq", "′": "prime",
-}  # fmt: skip
+_INDEXED = re.compile(r"(?s)(.+)\[([0-9t,+-]+)\]")
+# In "$5 or $6" the second sign follows a space and comes before a digit, so it closes nothing.
+_DOLLARS = re.compile(r"\A\$([^$]+)\$\Z|\$(?! )([^$]+)(?<! )\$(?![0-9])")
 _SPECIAL = {
-    **{sign: f"\\ensuremath{{\\{command}}}" for sign, command in _SIGNS.items()},
+    **{sign: f"\\ensuremath{{\\{command}}}" for sign, command in COMMANDS.items()},
+    **{letter: f"\\ensuremath{{\\{word}}}" for word, letter in GREEK.items()},
     **{char: f"\\{char}" for char in "#$%&_{}"},
-    **{letter: f"\\ensuremath{{{command}}}" for letter, command in _COMMANDS.items()},
+    "✗": r"\ensuremath{\times}",
+    "−": r"\ensuremath{\mathord-}",
+    "∘": r"\ensuremath{\mathord\circ}",
+    "…": r"\dots{}",
+    "\xa0": "~",
+    "\u200e": "",
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
     "^": r"\textasciicircum{}",
@@ -41,8 +45,47 @@ def symbol(text: str) -> tuple[str, str, str] | None:
     match = _SYMBOL.fullmatch(text)
     if not match:
         return None
-    letter, below, above = match.groups("")[:3] if match[1] else match.groups("")[3:]
-    return GREEK.get(letter, letter), below.strip("{}"), above.strip("{}")
+    word, letter, below, above = match.groups("")
+    return GREEK.get(word, letter), below.strip("{}"), above.strip("{}")
+
+
+def pieces(text: str) -> Pieces:
+    r"""A name or label as text and formulas. An index becomes a subscript, if that is free.
+
+    >>> [getattr(piece, "tex", piece) for piece in pieces(r"mean $\bar x$")]
+    ['mean ', '\\bar{x}']
+    >>> pieces("X[t-1]")[0].tex, pieces("$5 or $6")
+    ('X_{t-1}', ('$5 or $6',))
+    """
+    if not (indexed := _INDEXED.fullmatch(text)):
+        return _unindexed(text)
+    *rest, last = _unindexed(indexed[1])
+    index = formulas.plain(indexed[2])
+    if isinstance(last, str):
+        return *rest, last, formulas.scripted(Formula("", ()), index)
+    if isinstance(last.row[-1], Scripts):
+        brackets = formulas.plain(f"[{indexed[2]}]")
+        return *rest, Formula(last.tex + brackets.tex, last.row + brackets.row)
+    return *rest, formulas.scripted(last, index)
+
+
+def _unindexed(text: str) -> Pieces:
+    if parts := symbol(text):
+        letter, below, above = (formulas.plain(part) if part else None for part in parts)
+        assert letter
+        return (formulas.scripted(letter, below, above),)
+    return between_dollars(text)
+
+
+def between_dollars(text: str) -> Pieces:
+    """Text in which only what stands between `$` signs can be mathematics."""
+    found: list[str | Formula] = []
+    done = 0
+    for match in _DOLLARS.finditer(text):
+        if formula := formulas.parse(match[1] or match[2]):
+            found += [text[done : match.start()], formula]
+            done = match.end()
+    return tuple(filter(None, [*found, text[done:]]))
 
 
 def escape(text: str) -> str:
@@ -54,13 +97,19 @@ def escape(text: str) -> str:
 
 def name(node: Hashable) -> str:
     """A node for LaTeX's math mode."""
-    parts = symbol(str(node))
-    if parts is None:
-        return rf"\textit{{{escape(str(node))}}}"
-    letter, below, above = parts
-    scripts = (f"_{{{below}}}" if below else "") + (f"^{{{above}}}" if above else "")
-    return _COMMANDS.get(letter, letter) + scripts
+    found = pieces(str(node)) or ("",)
+    return "".join(rf"\textit{{{escape(p)}}}" if isinstance(p, str) else p.tex for p in found)
 
 
 def names(nodes: Iterable[Hashable]) -> str:
     return ", ".join(map(name, nodes))
+
+
+def name_html(node: Hashable) -> str:
+    """The same for HTML."""
+    import html
+
+    return "".join(
+        f"<i>{html.escape(printable(p))}</i>" if isinstance(p, str) else formulas.to_html(p.row)
+        for p in pieces(str(node))
+    )

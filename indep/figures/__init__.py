@@ -5,7 +5,7 @@ is laid out once (`layout`). Each scene is then composed on that layout into *ma
 which the `writers` turn into SVG, TikZ and pinned DOT. Graphviz paints the DOT.
 """
 
-from indep.figures.drawing import draw
+from indep.figures.drawing import FigureWarning, draw
 from indep.figures.figure import Figure
 from indep.figures.views.cards import bayes_ball_card, junction_card
 from indep.figures.views.charts import images
@@ -14,6 +14,7 @@ from indep.figures.views.statements import markov_properties
 
 __all__ = [
     "Figure",
+    "FigureWarning",
     "bayes_ball_card",
     "draw",
     "factor_graph",

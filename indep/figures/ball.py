@@ -7,7 +7,7 @@ from indep.core.graph import Node
 from indep.figures import geometry
 from indep.figures.geometry import Box, Outline, Point
 from indep.figures.layout.layout import Layout
-from indep.figures.marks import Mark, Stroke, Text, bounds, moved
+from indep.figures.marks import Mark, Stroke, bounds, moved
 from indep.figures.scene import BallMove, Inset, Scene, note
 from indep.figures.space import Space
 
@@ -43,7 +43,9 @@ class Ball:
         groups: dict[int, list[Mark]] = {k: list(strokes) for k, strokes in self.strokes.items()}
         for k, move in moves.items():
             if move.label:
-                groups[k] += _number(move.label, self.strokes[k][0], self.sides[k], space)
+                groups[k] += space.place_along(
+                    note(move.label), self.strokes[k][0].curve, [self.sides[k]]
+                )
         for k, move in moves.items():
             if move.then == "bounce":
                 _, way = geometry.along(self.strokes[k][0].curve, 1)
@@ -79,25 +81,11 @@ def _arrow(move: BallMove, layout: Layout, space: Space, two_way: bool) -> tuple
         )
 
     side = min(options, key=crowding)
-    return Stroke(options[side], ("ball",), (False, True)), side
-
-
-def _number(label: str, arrow: Stroke, side: int, space: Space) -> list[Mark]:
-    text = Text(0, label, ("note",))
-    size = text.box
-    for share in (0.45, 0.3, 0.6, 0.15, 0.75):
-        point, way = geometry.along(arrow.curve, share)
-        out = way * 1j * side
-        reach = (abs(out.real) * size.width + abs(out.imag) * size.height) / 2 + 6.6
-        if space.is_free(box := size.moved(point + out * reach)):
-            space.add_solid(Outline(box))
-            return [text.moved(box.centre)]
-    middle, _ = geometry.along(arrow.curve, 0.5)
-    return space.place(note(label), Outline.spot(middle))
+    return Stroke(options[side], ("ball",), ("", "arrow")), side
 
 
 def _u_turn(way: Point) -> Inset:
     """A small arrow that sets out in the direction `way` and comes back."""
     points = (-13 + 6j, -9 + 6j, -4 + 6j, 6j, 9 + 6j, 9 - 6j, -6j, -5 - 6j, -10 - 6j, -15 - 6j)
-    turn = [Stroke(tuple(point * way for point in points), ("ball",), (False, True))]
+    turn = [Stroke(tuple(point * way for point in points), ("ball",), ("", "arrow"))]
     return lambda _: moved(turn, -bounds(turn).centre)

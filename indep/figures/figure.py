@@ -7,10 +7,12 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from indep.errors import IndepError, UnknownNameError
-from indep.figures import embedded, lettering
-from indep.figures.marks import Picture, Shape, Text
+from indep.figures import fonts, lettering
+from indep.figures.frames import SIGNATURE, numbered, signed_png, stale
+from indep.figures.marks import Picture
 from indep.figures.writers import dot, svg, tikz
-from indep.io.files import FilePath, write_file
+from indep.io.files import FilePath, write_files
+from indep.io.graphviz import render
 
 if TYPE_CHECKING:
     import pydot
@@ -47,7 +49,7 @@ class Figure:
 
     @cached_property
     def frames(self) -> tuple["Figure", ...]:
-        """The steps of a sequence, on one layout and canvas. Any other figure is its only frame."""
+        """The steps of a sequence, a trail or a card, on one canvas; or else the figure alone."""
         if self._frames is None:
             return (self,)
         return tuple(self._of(picture) for picture in self._frames())
@@ -56,7 +58,7 @@ class Figure:
         return Figure(lambda: picture, self.theme)
 
     def sheet(self) -> "Figure":
-        """All the frames side by side."""
+        """All the frames of a sequence side by side."""
         return Figure(self._sheet, self.theme) if self._sheet else self
 
     @property
@@ -93,9 +95,9 @@ class Figure:
     def render(self, format: str) -> bytes:
         """The content of a file of one picture, by its extension."""
         if format == "png":
-            return self._painted("png")
+            return self._png()
         if format == "pdf":
-            return _joined([self._painted("pdf")])
+            return _pdf([self])
         if format not in FORMATS:
             raise UnknownNameError.among(format, FORMATS, "figure format")
         if format == "tex":
@@ -104,37 +106,32 @@ class Figure:
             return tikz.to_input(self.tikz).encode()
         return (self.svg if format == "svg" else self.dot).encode()
 
-    def _painted(self, format: str) -> bytes:
-        picture = self.picture
-        phrases = [mark.phrase for mark in picture.marks if isinstance(mark, Text)]
-        phrases += [mark.label for mark in picture.marks if isinstance(mark, Shape)]
-        embedded.require_fonts(lettering.unmarked("".join(phrases)))
-        fitting = min(
-            (MAX_PIXELS / picture.width / picture.height) ** 0.5,
-            MAX_SIDE / max(picture.width, picture.height),
-        )
-        dpi = min(DPI, 72 * fitting) if format == "png" else 72
-        return embedded.render(self.dot, format, dpi=f"{dpi:.2f}")
+    def _painted(self, format: str, dpi: float) -> bytes:
+        fonts.require_fonts("".join(lettering.as_string(t.phrase) for t in self.picture.texts))
+        return render(self.dot, format, dpi)
+
+    def _png(self) -> bytes:
+        width, height = self.picture.width, self.picture.height
+        fitting = min((MAX_PIXELS / width / height) ** 0.5, MAX_SIDE / max(width, height))
+        dpi = min(DPI, 72 * fitting)
+        return signed_png(self._painted("png", dpi), dpi / (self.picture.scale or 1))
 
     def save(self, path: FilePath, frames: str | None = None) -> list[str]:
         """Write the figure in the format of the extension, and return the names of the files.
 
         `.tex` is a whole document and `.tikz` a snippet. `frames` says what becomes of a sequence:
         `one` picture, a `sheet` of panels, numbered `files`, the `pages` of a PDF, or beamer
-        `overlays`. The default is `pages` for a PDF and `one` for the rest.
+        `overlays`. The default is `pages` for a sequence in a PDF, and else `one`. Numbered files
+        are written all or none, and those of a longer run before are removed.
         """
         path = os.fspath(path)
-        stem, extension = os.path.splitext(path)
-        format = extension[1:].lower()
-        way = _way(path, format, frames)
+        format = os.path.splitext(path)[1][1:].lower()
+        way = _way(path, format, frames or ("pages" if format == "pdf" and self._sheet else "one"))
         if way == "files":
-            digits = len(str(len(self.frames)))
-            contents = {
-                f"{stem}-{k:0{digits}}{extension}": frame.render(format)
-                for k, frame in enumerate(self.frames, 1)
-            }
+            files = zip(numbered(path, len(self.frames)), self.frames, strict=True)
+            contents = {name: frame.render(format) for name, frame in files}
         elif way == "pages":
-            contents = {path: _joined([frame._painted("pdf") for frame in self.frames])}
+            contents = {path: _pdf(self.frames)}
         elif way == "overlays" and format == "tikz":
             contents = {path: tikz.to_input(self.overlays).encode()}
         elif way == "overlays":
@@ -142,8 +139,7 @@ class Figure:
             contents = {path: slide.encode()}
         else:
             contents = {path: (self.sheet() if way == "sheet" else self).render(format)}
-        for name, content in contents.items():
-            write_file(name, content)
+        write_files(contents, list(stale(path, contents)) if way == "files" else ())
         return list(contents)
 
     def _repr_svg_(self) -> str:
@@ -153,14 +149,12 @@ class Figure:
         return f"<Figure: {self.picture.title or 'a graph'}>"
 
 
-def _way(path: str, format: str, frames: str | None) -> str:
+def _way(path: str, format: str, frames: str) -> str:
     if format not in FORMATS:
         endings = ", ".join(f".{format}" for format in FORMATS if format != "gv")
         raise IndepError(
             f"can't tell a figure's format from {path!r}; end it with one of {endings}"
         )
-    if frames is None:
-        return "pages" if format == "pdf" else "one"
     if frames not in WAYS:
         raise IndepError(f"frames must be one of {', '.join(WAYS)}, not {frames!r}")
     needs = {"pages": ["pdf"], "overlays": ["tex", "tikz"]}.get(frames, [format])
@@ -169,12 +163,15 @@ def _way(path: str, format: str, frames: str | None) -> str:
     return frames
 
 
-def _joined(pages: list[bytes]) -> bytes:
-    """One PDF of these pages, without the date that would make each run's file differ."""
+def _pdf(figures: Sequence[Figure]) -> bytes:
+    """A page for each, without the date that would make each run's file differ."""
     from pypdf import PdfWriter
 
     writer, whole = PdfWriter(), io.BytesIO()
-    for page in pages:
-        writer.append(io.BytesIO(page))
+    for figure in figures:
+        writer.append(io.BytesIO(figure._painted("pdf", 72)))
+        if figure.picture.scale:
+            writer.pages[-1].scale_by(figure.picture.scale)
+    writer.add_metadata({"/Creator": SIGNATURE})
     writer.write(whole)
     return whole.getvalue()

@@ -1,9 +1,9 @@
-"""On a large graph, the part that matters to a question."""
+"""On a large graph, the part that a question is about."""
 
 from collections.abc import Sequence
 from itertools import chain, islice
 
-from indep.core import words
+from indep import limits
 from indep.core.graph import Graph, Node
 from indep.core.phrases import Text, names
 from indep.errors import TooLargeError
@@ -14,17 +14,11 @@ MOST_EDGES = 36  # unless the graph is as sparse as a grid
 MOST_SHOWN = 40
 ROOM = 12  # nodes that are not needed are added only up to this many
 CONTEXT = 4
-MAX_NODES = 2_000
-MAX_EDGES = 4_000
 
 
 def refuse_if_huge(nodes: int, edges: int) -> None:
-    if nodes > MAX_NODES or edges > MAX_EDGES:
-        raise TooLargeError(
-            f"a figure of {words.count(nodes, 'node')} and {words.count(edges, 'edge')} is past "
-            f"the limit of {MAX_NODES:,} nodes and {MAX_EDGES:,} edges; draw a question about the "
-            "graph, which shows just the part that matters, or a subgraph"
-        )
+    limits.FIGURE_NODES.check(nodes)
+    limits.FIGURE_EDGES.check(edges)
 
 
 def refuse_if_unreadable(graph: Graph, medium: str, nodes: int, edges: int) -> None:
@@ -48,29 +42,33 @@ def is_small(graph: Graph) -> bool:
     return short and (placed or graph.kind == "undirected")
 
 
-def focus(graph: Graph, important: Sequence[Node], given: Sequence[Node]) -> Graph:
-    """The nodes that matter, the given ones near them and a few neighbours; or all, if few.
+def cropped(
+    graph: Graph, important: Sequence[Node], given: Sequence[Node], at_most: int | None
+) -> Graph:
+    """The important nodes, the given ones near them and a few neighbours; or all, if few.
 
     A given node that is far off stays out, because alone it would seem to have no edges.
+    With `at_most`, there are no neighbours, and even a small graph is cropped.
     """
-    if is_small(graph):
+    if is_small(graph) and not at_most:
         return graph
     kept = dict.fromkeys(node for node in important if node in graph)
     if len(kept) > MOST_SHOWN:  # if it can't all be shown, a short sample is easier to read
         kept = dict.fromkeys(islice(kept, ROOM))
+    kept = dict.fromkeys(islice(kept, at_most))
 
     def links(node: Node) -> int:
         return sum(other in kept for other in graph.neighbors([node]))
 
-    most = max(WHOLE_UP_TO, len(kept) + CONTEXT)
+    most = at_most or max(WHOLE_UP_TO, len(kept) + CONTEXT)
     for node in given[:200]:
         if node in graph and node not in kept and len(kept) < most:
             steps = (n for n in graph.ordered(graph.neighbors([node]))[:50] if links(n))
             if links(node):
                 kept[node] = None
-            elif len(kept) < ROOM and (step := next(steps, None)) is not None:
+            elif len(kept) < min(ROOM, most - 1) and (step := next(steps, None)) is not None:
                 kept |= {step: None, node: None}
-    room = min(len(kept) + CONTEXT, ROOM)
+    room = 0 if at_most else min(len(kept) + CONTEXT, ROOM)
     around = dict.fromkeys(chain.from_iterable(graph.ordered(graph.neighbors([n])) for n in kept))
     for node in islice(around, 200):
         # A neighbour with a single link to the figure adds no crossing.

@@ -24,6 +24,12 @@ def number(value: float, digits: int = 1) -> str:
     return f"{round(value + 1e-6, digits) + 0:.10g}"
 
 
+def from_graphviz(text: str) -> Point:
+    """A position as Graphviz writes it, whose y grows upward."""
+    x, y = text.split(",")[-2:]
+    return complex(float(x), -float(y))
+
+
 @dataclass(frozen=True)
 class Box:
     left: float

@@ -2,25 +2,46 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Any, Literal, Self, TypeAlias
+from functools import cached_property
+from typing import Literal, Self, TypeAlias
 
+from indep.core import phrases
 from indep.figures import lettering
 from indep.figures.geometry import Box, Curve, Outline, Point, flatten, shortened
 from indep.figures.themes import Look, Override, style
 
 Align: TypeAlias = Literal["left", "centre", "right"]
+Head: TypeAlias = Literal["", "arrow", "circle"]
+
+CIRCLE = 3.8  # the radius of a circle mark
+LABEL_LINE = 16
 
 
 @dataclass(frozen=True)
 class Shape:
-    """A circle or a box. A node has its `name`, and its `index` if it is one of the graph's."""
+    """A circle, a box or, with a `chamfer`, an octagon.
+
+    A node has its `name`, the lines of its `label`, and its `index` if it is one of the graph's.
+    """
 
     outline: Outline
     look: Look
-    label: str = ""
+    label: tuple[phrases.Phrase, ...] = ()
     name: str | None = None
     index: int | None = None
     override: Override = ()
+    chamfer: float = 0
+
+    @property
+    def corners(self) -> Curve:
+        """Those of the octagon, clockwise."""
+        ways = zip(self.outline.box.corners, (1, 1j, -1, -1j), strict=True)
+        return tuple(at + self.chamfer * way * turn for at, way in ways for turn in (1j, 1))
+
+    @property
+    def lines(self) -> list["Text"]:
+        top = self.outline.box.centre - 0.5j * LABEL_LINE * (len(self.label) - 1)
+        return [Text(top + 1j * LABEL_LINE * k, s, self.look) for k, s in enumerate(self.label)]
 
     @property
     def box(self) -> Box:
@@ -32,14 +53,14 @@ class Shape:
 
 @dataclass(frozen=True)
 class Stroke:
-    """A line or a curve, with arrowheads at its start and end as `heads` says.
+    """A line or a curve, with marks at its start and end as `heads` says.
 
     An edge or a band has the outlines of its two nodes as `ends`.
     """
 
     curve: Curve
     look: Look
-    heads: tuple[bool, bool] = (False, False)
+    heads: tuple[Head, Head] = ("", "")
     ends: tuple[Outline, ...] = ()
     index: int | None = None
     override: Override = ()
@@ -54,9 +75,9 @@ class Stroke:
 
     @property
     def shaft(self) -> Curve:
-        """The curve up to its arrowheads."""
-        start, end = (self.head_length * head for head in self.heads)
-        return shortened(self.curve, start, end)
+        """The curve up to the marks at its ends."""
+        lengths = {"": 0, "arrow": self.head_length, "circle": 2 * CIRCLE + 1}
+        return shortened(self.curve, *(lengths[head] for head in self.heads))
 
     @property
     def box(self) -> Box:
@@ -88,14 +109,11 @@ class Text:
     """One line. `at` is its left end, middle or right end, at half its height."""
 
     at: Point
-    phrase: Any
+    phrase: phrases.Text
     look: Look
     align: Align = "centre"
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "phrase", lettering.marked(self.phrase))
-
-    @property
+    @cached_property
     def box(self) -> Box:
         face = style(self.look)
         width = lettering.width(self.phrase, face.font, face.size)
@@ -111,13 +129,28 @@ Mark: TypeAlias = Shape | Stroke | Patch | Text
 
 @dataclass(frozen=True)
 class Picture:
-    """Marks from back to front, on a canvas whose top left corner is the origin."""
+    """Marks from back to front, on a canvas whose top left corner is the origin.
+
+    `scale` is the points to a unit, if it was fitted to a room.
+    """
 
     marks: tuple[Mark, ...]
     width: int
     height: int
     title: str
     description: str
+    scale: float | None = None
+
+    @property
+    def texts(self) -> list[Text]:
+        """Every line, with those in nodes."""
+        lines = (mark.lines if isinstance(mark, Shape) else [mark] for mark in self.marks)
+        return [line for each in lines for line in each if isinstance(line, Text)]
+
+
+def smallest_text(picture: Picture) -> float:
+    """Subscripts and superscripts aside."""
+    return min((style(text.look).size for text in picture.texts), default=100)
 
 
 def bounds(marks: Iterable[Mark]) -> Box:
@@ -128,7 +161,7 @@ def moved(marks: Iterable[Mark], by: Point) -> list[Mark]:
     return [mark.moved(by) for mark in marks]
 
 
-def paragraph(lines: Iterable[str], look: Look, align: Align = "centre") -> list[Mark]:
+def paragraph(lines: Iterable[phrases.Text], look: Look, align: Align = "centre") -> list[Mark]:
     """Lines that hang from the origin."""
     step = style(look).size * lettering.LINE_HEIGHT + 0.5
     return [Text(1j * step * (k + 0.5), line, look, align) for k, line in enumerate(lines) if line]

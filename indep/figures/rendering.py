@@ -1,89 +1,134 @@
-"""From a view to its pictures: cut the graph, lay it out once, and compose each scene on it."""
+"""From a view to its pictures: crop the graph, lay it out once, and compose each scene on it."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from itertools import zip_longest
+from typing import NamedTuple
 
 from indep.core import words
 from indep.core.graph import Edge, Graph, Node
-from indep.core.phrases import Text, join
+from indep.core.phrases import Phrase, Text, join, names
 from indep.core.progress import track
-from indep.figures import focus, panels
+from indep.figures import focus, lettering, panels
 from indep.figures.compose import Overrides, compose
 from indep.figures.geometry import Point
 from indep.figures.layout.layout import Layout
-from indep.figures.marks import Picture
+from indep.figures.layout.ranks import QUICK_ABOVE
+from indep.figures.marks import Picture, bounds
 from indep.figures.panels import Panel
-from indep.figures.scene import Chart, Scene, View, labelled, note
+from indep.figures.room import SCREEN, Room
+from indep.figures.scene import FEW, Chart, Note, Scene, Step, View, labelled, note
+
+WORTH_TURNING = 1.25  # how much larger a figure must show on a screen, to leave the usual way
+MERGED_FROM = 4  # equal notes on a trail
+
+
+@dataclass(frozen=True)
+class Options:
+    """What the user asked for. `title` and `caption`, if not None, replace the view's own."""
+
+    overrides: Overrides = field(default_factory=Overrides)
+    title: Text | None = None
+    caption: Text | None = None
+    direction: str | None = None
+    pinned: Mapping[Node, Point] = field(default_factory=dict)
+    whole: bool = False
+    room: Room | None = None
+
+
+class Arrangement(NamedTuple):
+    """One way to fit a room. A question's graph is cropped to at most `crop` nodes.
+
+    `per_row` limits the nodes in a layer or, if `folded`, in a row of the trail.
+    """
+
+    direction: str | None = None
+    compact: bool = False
+    crop: int | None = None
+    per_row: int | None = None
+    folded: bool = False
+
+
+class Placed(NamedTuple):
+    """A layout, and the line that says what it leaves out."""
+
+    layout: Layout
+    footnote: Text
 
 
 class Renderer:
-    """`title` and `caption`, if not None, replace the view's own."""
-
-    def __init__(
-        self,
-        view: View,
-        overrides: Overrides,
-        title: Text | None,
-        caption: Text | None,
-        *,
-        pinned: Mapping[Node, Point],
-        whole: bool,
-    ):
-        self.view, self.overrides, self.title, self.caption = view, overrides, title, caption
-        self.pinned, self.whole = pinned, whole
+    def __init__(self, view: View, options: Options, arrangement: Arrangement):
+        self.view, self.options, self.arrangement = view, options, arrangement
         scenes = [panel for panel in view.panels if isinstance(panel, Scene)]
         self.graph = view.shared or (scenes[0].graph if scenes else Graph())
         self.shared = self._lay_out(view.shared, scenes) if view.shared and scenes else None
-        self.own = {} if self.shared else {id(s): self._lay_out(s.graph, [s]) for s in scenes}
+        self.placed = {id(s): self.shared or self._lay_out(s.graph, [s]) for s in scenes}
+        self.format = panels.Format.within(options.room, arrangement.compact)
 
-    def _lay_out(self, graph: Graph, scenes: Sequence[Scene]) -> tuple[Layout, Text]:
-        """The layout of these scenes, and the line that says what it leaves out."""
-        view, shown = self.view, graph
+    def _lay_out(self, graph: Graph, scenes: Sequence[Scene]) -> Placed:
+        view, arrangement, shown = self.view, self.arrangement, graph
         footnote: Text = ""
+        marked = [(node, look) for scene in scenes for node, look in scene.looks.items()]
         lists = [scene.focus for scene in scenes if scene.focus is not None]
-        if lists and not self.whole:
+        if lists and not self.options.whole:
             important = [node for rank in zip_longest(*lists) for node in rank if node is not None]
-            given = [n for scene in scenes for n, look in scene.looks.items() if "given" in look]
-            shown = focus.focus(graph, important, given)
+            given = [node for node, look in marked if "given" in look]
+            shown = focus.cropped(graph, important, given, arrangement.crop)
             footnote = focus.left_out(graph, shown, important + given)
         focus.refuse_if_huge(len(shown.nodes), shown._wiring.edge_count)
         extra_edges = [edge for edge in view.extra_edges if edge[0] in shown and edge[2] in shown]
         extra_edges += dict.fromkeys(edge for scene in scenes for edge in _bridges(scene, shown))
-        in_question = {
-            node
-            for scene in scenes
-            for node, look in scene.looks.items()
-            if "asked" in look or "given" in look
-        }
-        layout = Layout(
+        lay_out = partial(
+            Layout,
             shown,
             extra_edges,
-            right=view.direction == "right",
             spread=view.spread,
-            never_dots=in_question,
-            pinned=self.pinned,
+            compact=arrangement.compact,
+            never_dots={node for node, look in marked if "asked" in look or "given" in look},
+            pinned=self.options.pinned,
         )
-        return layout, footnote
+        trail = _main_trail(scenes, shown)
+        layout = lay_out(
+            direction=arrangement.direction,
+            trail=trail if arrangement.folded else (),
+            per_row=arrangement.per_row,
+        )
+        free = not (arrangement.direction or self.options.room or layout.diagram.rows)
+        if free and layout.is_layered and _on_screen(layout) < 1 and len(shown.edges) < QUICK_ABOVE:
+            others = [partial(lay_out, direction="right")]
+            others += (partial(lay_out, trail=trail, per_row=k) for k in (6, 4) if trail)
+            for other in (make() for make in others if _on_screen(layout) < 1):
+                if _on_screen(other) > WORTH_TURNING * _on_screen(layout):
+                    layout = other
+        return Placed(layout, footnote)
 
-    def _panel(self, panel: Scene | Chart) -> Panel:
+    def _panel(self, panel: Scene | Chart, revealed: int | None = None) -> Panel:
+        """Of a scene's steps, only the first few may be `revealed`."""
         if isinstance(panel, Chart):
-            return Panel(
-                panel.marks, *(labelled(self.graph, t) for t in (panel.title, panel.caption))
-            )
-        layout, footnote = self.shared or self.own[id(panel)]
+            title, caption = (labelled(self.graph, t) for t in (panel.title, panel.caption))
+            return Panel(panel.marks, title, caption)
+        layout, footnote = self.shared or self.placed[id(panel)]
         bridges = _bridges(panel, layout.graph)
         counts = {edge: note(words.count(n, "more node"), "aside") for edge, n in bridges.items()}
         scene = replace(
-            panel,
+            _merged(panel, layout.graph, self.arrangement.compact),
             extra=[*panel.extra, *bridges],
             edge_looks=panel.edge_looks | dict.fromkeys(bridges, ("omitted",)),
             edge_notes=panel.edge_notes | counts,
+            steps=self._steps(panel),
         )
-        marks = compose(scene, layout, self.overrides)
+        if revealed is not None:
+            step = scene.steps[revealed - 1]
+            scene = replace(scene, title=step.title, caption=step.caption)
+        marks = compose(scene, layout, self.options.overrides, revealed)
         title, caption = (labelled(scene.graph, text) for text in (scene.title, scene.caption))
-        return Panel(marks, title, caption, "" if self.shared else footnote)
+        return Panel(marks, title, caption, "" if self.shared else footnote, scene.caption_look)
+
+    def _steps(self, scene: Scene) -> list[Step]:
+        shown = (self.shared or self.placed[id(scene)]).layout.graph
+        return [step for step in scene.steps if all(node in shown for node in step.nodes)]
 
     @cached_property
     def _panels(self) -> list[Panel]:
@@ -92,32 +137,82 @@ class Renderer:
 
     def _worded(self, panel: Panel) -> Panel:
         """A whole picture under the view's words or the user's. The footnote stays in any case."""
-        own = join("\n", filter(None, [panel.caption, labelled(self.graph, self.view.caption)]))
-        return Panel(
-            panel.marks,
-            (panel.title or labelled(self.graph, self.view.title))
-            if self.title is None
-            else self.title,
-            own if self.caption is None else self.caption,
-            self.shared[1] if self.shared else panel.footnote,
+        view, title, caption = self.view, self.options.title, self.options.caption
+        own = join("\n", filter(None, [panel.caption, labelled(self.graph, view.caption)]))
+        return panel._replace(
+            title=(panel.title or labelled(self.graph, view.title)) if title is None else title,
+            caption=own if caption is None else caption,
+            footnote=self.shared.footnote if self.shared else panel.footnote,
+            legend=[(style, labelled(self.graph, text)) for style, text in view.legend.items()],
         )
 
+    def _pictures(self, parts: Sequence[Panel], heading: str = "heading") -> list[Picture]:
+        worded = list(map(self._worded, parts))
+        return panels.pictures(worded, self.view.description, heading, self.format)
+
     def frames(self) -> list[Picture]:
-        return panels.pictures(list(map(self._worded, self._panels)), self.view.description)
-
-    def sheet(self) -> Picture:
+        """A sequence's panels; a card's, one more each time; or a scene's steps."""
         view = self.view
-        if len(view.panels) == 1:
-            return self.frames()[0]
-        aligned = bool(self.shared) and all(isinstance(panel, Scene) for panel in view.panels)
-        marks = panels.sheet(self._panels, aligned=aligned, columns=view.columns)
-        return panels.pictures([self._worded(Panel(marks))], view.description, "banner")[0]
+        if view.sequence:
+            return self._pictures(self._panels)
+        if view.one_by_one:
+            return self._sheets(range(1, len(view.panels) + 1))
+        (scene,) = view.panels
+        assert isinstance(scene, Scene)
+        steps = [self._panel(scene, k) for k in range(1, len(self._steps(scene)) + 1)]
+        return self._pictures([*steps, *self._panels])
 
-    def picture(self) -> Picture:
-        if self.view.summary is None:
-            return self.sheet()
-        summary = self._worded(self._panel(self.view.summary))
-        return panels.pictures([summary], self.view.description)[0]
+    def sheet(self) -> list[Picture]:
+        if len(self.view.panels) == 1:
+            return self._pictures(self._panels)
+        return self._sheets([len(self.view.panels)])
+
+    def _sheets(self, counts: Sequence[int]) -> list[Picture]:
+        """The panels side by side, of which each picture shows so many."""
+        view, room = self.view, self.options.room
+        aligned = bool(self.shared) and all(isinstance(panel, Scene) for panel in view.panels)
+        arrange = partial(panels.sheet, self._panels, aligned=aligned, format=self.format)
+        cells = arrange(columns=view.columns)
+        if room and (view.columns is None or self.arrangement.compact):
+            others = (arrange(columns=k) for k in range(1, min(len(cells), 8) + 1))
+            boxes = ((each, bounds(m for cell in each for m in cell)) for each in (cells, *others))
+            cells = max(boxes, key=lambda pair: room.scale(pair[1].width, pair[1].height))[0]
+        sheets = [Panel([mark for cell in cells[:count] for mark in cell]) for count in counts]
+        return self._pictures(sheets, "banner")
+
+    def picture(self) -> list[Picture]:
+        summary = self.view.summary
+        return self.sheet() if summary is None else self._pictures([self._panel(summary)])
+
+
+def _on_screen(layout: Layout) -> float:
+    return SCREEN.scale(layout.box.width, layout.box.height)
+
+
+def _main_trail(scenes: Sequence[Scene], shown: Graph) -> list[Node]:
+    """The nodes of the first band in their order, if they are most of what is shown."""
+    pairs = [edge[::2] for scene in scenes[:1] for band in scene.bands[:1] for edge in band.edges]
+    if len(pairs) < 2:
+        return []
+    first = [node for node in pairs[0] if node not in pairs[1]]
+    trail = [n for n in dict.fromkeys([*first, *(n for pair in pairs for n in pair)]) if n in shown]
+    return trail if 3 * len(trail) >= 2 * len(shown.nodes) else []
+
+
+def _merged(scene: Scene, shown: Graph, compact: bool) -> Scene:
+    """The note that is repeated most, said once under the caption."""
+    notes = [(node, said) for node, said in scene.notes if isinstance(said, Note) and node in shown]
+    counts = Counter(said for _, said in notes if said.look == ("note",))
+    for common, count in counts.most_common(1):
+        if count >= (2 if compact else MERGED_FROM if scene.bands else len(notes) + 1):
+            nodes = [node for node, said in notes if said == common]
+            subject: Text = names(nodes, FEW)
+            if len(scene.bands) == 1 + sum(band.style == "opening" for band in scene.bands):
+                subject = "every junction" if count == len(notes) else "the other junctions"
+            line = Phrase(subject, ": ", join(" ", lettering.split(common.text)))
+            caption = join("\n", filter(None, [scene.caption, line]))
+            return replace(scene, notes=[n for n in scene.notes if n[1] != common], caption=caption)
+    return scene
 
 
 def _bridges(scene: Scene, shown: Graph) -> dict[Edge, int]:

@@ -11,13 +11,16 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from indep.core import words
 from indep.core.claim import Claim
+from indep.core.formulas import Formula
 from indep.core.graph import Edge, Graph, Node
 from indep.core.phrases import Name, Phrase, Text
 from indep.figures import lettering
+from indep.figures.diagram import Label as Label
+from indep.figures.diagram import attributes as attributes
+from indep.figures.diagram import label_of as label_of
 from indep.figures.marks import Align, Mark, paragraph
 from indep.figures.themes import Look
 
-LONGEST_LABEL = 200  # characters; the rest gives way to an ellipsis
 FEW = 5  # names of one set in a title or caption
 
 Inset: TypeAlias = Callable[[Align], list[Mark]]  # marks to go beside a node, set flush to it
@@ -32,7 +35,7 @@ class Note:
     look: Look
 
     def __call__(self, align: Align) -> list[Mark]:
-        return paragraph(lettering.lines(self.text), self.look, align)
+        return paragraph(lettering.split(self.text), self.look, align)
 
 
 def note(text: Text, *look: str) -> Note:
@@ -68,13 +71,23 @@ class BallMove(NamedTuple):
     then: Literal["", "bounce", "stop"] = ""
 
 
+class Step(NamedTuple):
+    """One click of a scene: it reveals what is said at `nodes`, and the bands on `edges`."""
+
+    title: Text
+    caption: Text
+    nodes: Sequence[Node] = ()
+    edges: Sequence[Edge] = ()
+
+
 @dataclass
 class Scene:
     """A graph with what is said about it.
 
     It shows the nodes and edges of `graph`, or else `edges`, and the `extra` edges on top.
     Of the ball's `moves`, a frame of a sequence shows the first `played`. A large graph is cropped
-    to the nodes in `focus`, most important first, and their surroundings.
+    to the nodes in `focus`, most important first, and their surroundings. Its `steps` lead up to
+    the whole scene.
     """
 
     graph: Graph
@@ -92,6 +105,8 @@ class Scene:
     moves: Sequence[BallMove] = ()
     played: int | None = None
     focus: Sequence[Node] | None = None
+    steps: list[Step] = field(default_factory=list)
+    caption_look: Look = ("caption",)
 
     def mark(self, nodes: Iterable[Node], style: str) -> None:
         for node in nodes:
@@ -120,6 +135,7 @@ class View:
     If there is a `shared` graph, all scenes take their positions from its layout, which also makes
     room for the `extra_edges`. `summary` stands for a whole sequence in one picture. `legend` says
     what styles of edges and bands mean. `direction` is the renderer's choice unless given.
+    With `one_by_one`, the frames add a panel each.
     """
 
     panels: Sequence[Scene | Chart]
@@ -128,6 +144,7 @@ class View:
     shared: Graph | None = None
     extra_edges: Sequence[Edge] = ()
     sequence: bool = False
+    one_by_one: bool = False
     summary: Scene | None = None
     legend: Mapping[str, Text] = field(default_factory=dict)
     columns: int | None = None
@@ -141,29 +158,14 @@ class View:
         self.shared, self.extra_edges = self.shared or self.stage, self.extra_edges or self.pulls
 
 
-@dataclass(frozen=True)
-class Label:
-    """What is shown in place of a node's name. It is no node, so it is never looked up again."""
-
-    text: str
-
-    def __str__(self) -> str:
-        return self.text
-
-
-def attributes(graph: Graph, node: Node) -> Mapping[str, str]:
-    return graph.attributes.get(node, {})
-
-
-def label_of(graph: Graph, node: Node) -> Label:
-    text = str(attributes(graph, node).get("label") or node)
-    return Label(text if len(text) <= LONGEST_LABEL else text[:LONGEST_LABEL] + "…")
-
-
 def labelled(graph: Graph, text: Text) -> Phrase:
     """`text` with the labels of its nodes. A view needs it only for the marks of a chart."""
     parts = Phrase(text).parts
-    return Phrase(*(p if isinstance(p, str) else Name(label_of(graph, p.node)) for p in parts))
+    return Phrase(*(p if isinstance(p, str) else _shown(graph, p) for p in parts))
+
+
+def _shown(graph: Graph, name: Name) -> Name:
+    return name if isinstance(name.node, Label | Formula) else Name(label_of(graph, name.node))
 
 
 # OLD: everything below goes once no view uses it.

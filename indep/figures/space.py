@@ -3,14 +3,16 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import count, pairwise
+from itertools import count, pairwise, product
 
-from indep.figures.geometry import Box, Curve, Outline, Point, compass, flatten, lines_cross
+from indep.figures.geometry import Box, Curve, Outline, Point, along, compass, flatten, lines_cross
 from indep.figures.marks import Align, Mark, Stroke, bounds, moved
 from indep.figures.scene import Inset
 
 CELL = 96
 CLEARANCE = 3
+NOTE_HEIGHT = 32  # of two lines
+NEARER_ANOTHER = 150  # the cost of such a place, in points of distance
 NEAR = (6, 11, 17)  # at these gaps from its node a note needs no leader
 # Beside a node reads best, then the corners, then above and below.
 _DIRECTIONS = sorted(compass(24), key=lambda way: (round(abs(way.imag), 3), round(way.imag, 3)))
@@ -113,6 +115,7 @@ class Space:
                     continue
                 leader = None
                 if gap > NEAR[-1] or self._is_ambiguous(box, owner, gap):
+                    cost += NEARER_ANOTHER * self._is_nearer_another(box, owner)
                     leader = _leader(owner, box)
                     cost += 22 + 12 * self.crossings(leader) + 30 * (gap <= NEAR[-1])
                     cost += 400 * any(self.hits(leader, 2, [owner]))
@@ -129,10 +132,36 @@ class Space:
             placed.append(Stroke(leader, ("leader", "alarmed") if alarmed else ("leader",)))
         return placed
 
+    def place_along(self, inset: Inset, curve: Curve, sides: Sequence[int]) -> list[Mark]:
+        """Set an inset beside a curve, near its middle: on its right for 1, on its left for -1."""
+        marks = inset("centre")
+        size = bounds(marks)
+        # First where nothing else is near, which could claim it. The last gap clears a band.
+        for gap, spare in ((6.6, 9), (6.6, 0), (10, 0)):
+            for share, side in product((0.45, 0.3, 0.6, 0.15, 0.75), sides):
+                point, way = along(curve, share)
+                out = way * 1j * side
+                reach = (abs(out.real) * size.width + abs(out.imag) * size.height) / 2 + gap
+                box = Box.at(point + out * reach, size.width, size.height)
+                if self.is_free(box) and self.is_free(box.moved(1.5 * spare * out).grown(spare)):
+                    self.add_solid(Outline(box))
+                    return moved(marks, box.centre - size.centre)
+        return self.place(inset, Outline.spot(along(curve, 0.5)[0]))
+
     def _is_ambiguous(self, box: Box, owner: Outline, gap: float) -> bool:
+        """Whether another node is about as near. A large inset, such as a table, needs more."""
+        gap += max(0, box.height - NOTE_HEIGHT) / 2
         return owner in self.nodes and any(
             core.gap(box) - other.radius < gap + 10 and other != owner and other in self.nodes
             for cell in _cells(box.grown(gap + 10))
+            for other, core in self._solids.get(cell, ())
+        )
+
+    def _is_nearer_another(self, box: Box, owner: Outline) -> bool:
+        own = owner.core.gap(box) - owner.radius
+        return box.height > NOTE_HEIGHT and any(
+            core.gap(box) - other.radius < own and other in self.nodes
+            for cell in _cells(box.grown(own))
             for other, core in self._solids.get(cell, ())
         )
 

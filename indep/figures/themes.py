@@ -36,14 +36,21 @@ _PALETTE = {      # light      dark       print
 }
 # fmt: on
 THEMES = ("light", "dark", "print")
+DASHES = ("solid", "dashed", "dotted")
+WIDEST = 20  # points
 HUES = ("accent", "amber", "green", "purple", "alarm", "quiet")
 
 STYLES: dict[str, dict[str, Any]] = {
     # Nodes.
     "vertex": {"line": "ink", "fill": "paper", "width": 1.4, "font": "serif", "size": 19.5},
     "word": {"font": "serif", "size": 13.5},
+    "formula": {"font": "serif", "size": 16.5},
     "asked": {"width": 3.2},
     "given": {"fill": "shade"},
+    "selected": {"fill": "shade"},
+    "ring": {"line": "ink", "width": 1.1},
+    "ellipsis": {},
+    "speck": {"fill": "ink"},
     "latent": {"dash": "dashed"},
     "fixed": {"fill": "ink"},
     "factor": {"fill": "ink"},
@@ -52,6 +59,8 @@ STYLES: dict[str, dict[str, Any]] = {
     "blocker": {"line": "alarm", "width": 2.4},
     # Edges, and the bands under them.
     "link": {"line": "ink", "width": 1.4},
+    "sample": {"line": "ink", "width": 1.4},
+    "decorative": {"dash": "dashed"},
     "added": {"line": "amber", "width": 2.6, "dash": "dashed"},
     "turned": {"line": "accent", "width": 2.2},
     "contradicted": {"line": "alarm", "width": 2.2, "dash": "dashed"},
@@ -78,12 +87,14 @@ STYLES: dict[str, dict[str, Any]] = {
     "heading": {"font": "serif", "size": 16.5},
     "banner": {"font": "serif", "size": 19.5},
     "caption": {"text": "soft", "font": "sans", "size": 12},
-    "footnote": {"text": "quiet", "font": "sans", "size": 10.5},
+    "footnote": {"text": "quiet", "font": "sans", "size": 11.25},
+    "verdict": {"font": "sans", "size": 18},
+    "edge label": {"font": "serif", "size": 13.5},
     "symbol": {"font": "serif", "size": 16.5},
     "note": {"text": "accent"},
     "aside": {"text": "quiet"},
     "warning": {"text": "alarm"},
-    "cell": {"font": "sans", "size": 10.5},
+    "cell": {"font": "serif", "size": 10.5},
     # Charts.
     "rule": {"line": "quiet", "width": 0.8},
     "bar": {"fill": "accent"},
@@ -97,7 +108,8 @@ STYLES: dict[str, dict[str, Any]] = {
 COLOURS = {
     "black": "#000000", "white": "#ffffff", "grey": "#999999", "gray": "#999999",
     "red": "#d55e00", "orange": "#e69f00", "yellow": "#f0e442", "green": "#009e73",
-    "blue": "#0072b2", "sky": "#56b4e9", "purple": "#cc79a7",
+    "blue": "#0072b2", "sky": "#56b4e9", "lightblue": "#add8e6", "lightgrey": "#d3d3d3",
+    "lightgray": "#d3d3d3", "purple": "#cc79a7",
 }  # fmt: skip
 
 
@@ -132,6 +144,12 @@ def style(look: Look, theme: str = "light", override: Override = ()) -> Style:
     return Style(**settings | dict(override))
 
 
+def colour(text: str) -> str | None:
+    """A name or `#RRGGBB` as `#rrggbb`."""
+    text = COLOURS.get(text.lower(), text.lower())
+    return text if re.fullmatch("#[0-9a-f]{6}", text) else None
+
+
 def checked(settings: Mapping[str, Any]) -> Override:
     """A user's style for a node or an edge."""
     keys = ("line", "fill", "text", "width", "dash")
@@ -142,12 +160,14 @@ def checked(settings: Mapping[str, Any]) -> Override:
         if key not in keys:
             raise UnknownNameError.among(key, keys, "style setting")
         if key == "width":
-            if not isinstance(value, int | float) or not 0 < value <= 20:
-                raise IndepError(f"a width is a number of points from 0 to 20, not {value!r}")
+            if not isinstance(value, int | float) or not 0 < value <= WIDEST:
+                raise IndepError(f"a width is a number of points from 0 to {WIDEST}, not {value!r}")
         elif key == "dash":
-            if value not in (dashes := ("solid", "dashed", "dotted")):
-                raise UnknownNameError.among(value, dashes, "dash pattern")
-        elif not re.fullmatch("#[0-9a-f]{6}", value := COLOURS.get(str(value), str(value).lower())):
+            if value not in DASHES:
+                raise UnknownNameError.among(value, DASHES, "dash pattern")
+        elif known := colour(str(value)):
+            value = known
+        else:
             raise IndepError(f"a colour is #rrggbb or one of {', '.join(COLOURS)}, not {value!r}")
         found.append((key, value))
     return tuple(found)

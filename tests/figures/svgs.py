@@ -53,6 +53,11 @@ class Blob:
 
 
 def shape(element):
+    if element.tag == "polygon":  # an octagon
+        values = list(map(float, element.get("points").split()))
+        xs, ys = sorted(values[::2]), sorted(values[1::2])
+        r = (xs[2] - xs[0]) / 0.58
+        return Blob(xs[0] + r, ys[0] + r, xs[-1] - r, ys[-1] - r, r)
     if element.tag == "circle":
         x, y, r = numbers(element, "cx cy r")
         return Blob(x, y, x, y, r)
@@ -72,12 +77,16 @@ def lettered(element):
     for span in element:
         pieces += [(words(span), float(span.get("font-size", size))), (span.tail, size)]
     width = sum(lettering.width(text or "", font, size) for text, size in pieces)
+    width += sum(float(span.get("dx", 0)) for span in element)
     left = x - width * {"start": 0, "middle": 0.5, "end": 1}[element.get("text-anchor")]
     return Blob(left, y - 0.78 * size, left + width, y + 0.22 * size)
 
 
 def dots(element):
     """Discs that cover a stroke, or the rim of an arrowhead."""
+    if element.tag == "circle":
+        yield shape(element)
+        return
     text = element.get("d") or element.get("points")
     values = list(map(float, re.findall(r"-?[\d.]+", text)))
     points = list(map(complex, values[::2], values[1::2]))
@@ -101,9 +110,14 @@ def faults(figure):
     _, _, width, height = map(float, root.get("viewBox").split())
     groups = having(root, "node")
     solids = [shape(group[0]) for group in groups]
+    unseen = having(root, "ellipsis")
     frames = list(map(shape, having(root, "blocker")))
     strokes = [
-        dot for group in root.findall("g") if group not in groups for e in group for dot in dots(e)
+        dot
+        for group in root.findall("g")
+        if group not in groups + unseen
+        for e in group
+        for dot in dots(e)
     ]
     notes = [(words(element), lettered(element)) for element in root.findall("text")]
     found = []

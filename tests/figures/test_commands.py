@@ -18,8 +18,8 @@ for module in pkgutil.iter_modules(commands.__path__):
 EXAMPLES = [command.example for command in COMMANDS.values() if command.figure]
 MORE = [
     'indep check student "D _|_ I" "D _|_ S | L" "not D _|_ L"',
-    'indep check student "D _|_ I | G" "D _|_ I" --numbers',
-    'indep check xor "X _|_ Z" --numbers',
+    'indep check student "D _|_ I | G" "D _|_ I" --as-model',
+    'indep check xor "X _|_ Z" --as-model',
     'indep check "A -> B <- C; B -- D" "A _|_ C | D"',
     'indep check "A; B" "A _|_ B"',
     "indep trails 'A; B' A B",
@@ -27,7 +27,7 @@ MORE = [
     "indep separators 'A -> B' A B",
     "indep independences 'A -> B'",
     "indep markov 'A -> B' 'A -> B'",
-    "indep markov 'X; Y; Z' xor --numbers",
+    "indep markov 'X; Y; Z' xor --as-model",
     "indep moralize 'A -- B -- C' 'A _|_ C | B'",
     "indep moralize 'A -> B <-> C <- D'",
     "indep to-dag 'A -- B -- C'",

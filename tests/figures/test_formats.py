@@ -15,14 +15,16 @@ from pypdf import PdfReader
 import indep
 from indep import Graph, IndepError, draw
 from indep.core.words import printable
-from indep.figures import embedded, junction_card, themes
+from indep.figures import junction_card, themes
+from indep.figures.fonts import require_fonts
+from indep.io.graphviz import render
 from tests.figures.svgs import having, parse, texts
 from tests.strategies import AWKWARD
 
 STUDENT = indep.example("student")
 VERDICT = indep.check(STUDENT, "D _|_ S | L")
 RUN = indep.bayes_ball(STUDENT, "D", given="L")
-LATIN = [name for name in AWKWARD if name not in ("苔", "x_{ij}", "")] + ["a--b", "~^_`"]
+LATIN = [name for name in AWKWARD if name not in ("苔", "x_{ij}", "$x$", "")] + ["a--b", "~^_`"]
 
 needs_tex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="TeX is not installed")
 
@@ -30,7 +32,7 @@ needs_tex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="TeX is not 
 @pytest.fixture
 def fonts():
     try:
-        embedded.require_fonts("⊥→✗")
+        require_fonts("⊥→✗")
     except IndepError:
         pytest.skip("this machine lacks the fonts")
 
@@ -52,7 +54,7 @@ def python(code, *words, **environment):
 
 
 def test_awkward_names_in_svg():
-    names = [name for name in AWKWARD if name not in ("x_{ij}", "")]
+    names = [name for name in AWKWARD if name not in ("x_{ij}", "$x$", "")]
     labels = [group[1] for group in having(parse(draw(Graph(nodes=names))), "node")]
     assert [label.text for label in labels] == list(map(printable, names))
 
@@ -61,7 +63,7 @@ def test_awkward_names_in_svg():
 def test_awkward_names_in_dot_as_labels_and_in_titles(first):
     for name in LATIN:
         figure = draw(indep.explain_blanket(Graph(nodes=[first, name]), [first, name]))
-        drawn = texts(embedded.render(figure.dot, "svg").decode())
+        drawn = texts(render(figure.dot, "svg").decode())
         assert printable(name) in drawn
         assert any(text.replace("\xa0", " ").endswith(f", {printable(name)}") for text in drawn)
 
@@ -265,7 +267,7 @@ def test_many_tinted_regions_fit_through_graphviz():
     ring = Graph([(k, "--", (k + step) % 14) for k in range(14) for step in (1, 2)])
     figure = draw(indep.independences(ring))
     assert len(figure.dot.partition("_background=")[2].partition("]")[0]) > 2**14
-    assert embedded.render(figure.dot, "svg").count(b"<polygon") > 30
+    assert render(figure.dot, "svg").count(b"<polygon") > 30
 
 
 def test_a_pdf_has_no_date(fonts):

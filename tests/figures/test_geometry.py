@@ -12,7 +12,9 @@ from hypothesis import strategies as st
 
 import indep
 from indep import Claim, Graph, IndepError, draw
-from indep.figures import embedded, lettering
+from indep.figures import lettering
+from indep.figures.fonts import require_fonts
+from indep.io.graphviz import lay_out
 from tests.figures import svgs
 from tests.strategies import graphs, questions
 
@@ -90,13 +92,13 @@ def test_the_oracle_sees_an_overlap():
 @pytest.mark.parametrize("font", ["sans", "serif"])
 def test_the_table_of_widths_covers_the_font(font):
     try:
-        embedded.require_fonts("a")
+        require_fonts("a")
     except IndepError:
         pytest.skip("this machine has no fonts")
     for text in (string.ascii_lowercase, string.ascii_uppercase, string.digits, "illi, WMW (höhe)"):
         face = f'fontname="DejaVu {font.title()}", fontsize=48'
-        node = embedded.lay_out(f'graph {{ a [shape=plain, {face}, label="{text}"] }}', "dot")
-        measured = float(node.get_node("a").attr["width"]) * 72
+        node = lay_out(f'graph {{ a [shape=plain, {face}, label="{text}"] }}', "dot")
+        measured = float(node.nodes["a"]["width"]) * 72
         assert measured <= lettering.width(text, font, 48)
 
 
@@ -107,7 +109,7 @@ def centres(thing, **options):
 @settings(max_examples=25)
 @given(graphs(["dag", "admg"], size=(2, 9)))
 def test_parents_are_above_their_children_or_to_their_left(graph):
-    down, right = centres(graph), centres(graph, direction="right")
+    down, right = centres(graph, direction="down"), centres(graph, direction="right")
     for u, mark, v in graph.edges:
         if mark == "->" and len(graph.nodes) < 6:  # a larger one may be a grid
             assert down[u].imag < down[v].imag

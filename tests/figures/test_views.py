@@ -241,5 +241,5 @@ def test_a_given_node_that_is_left_out_is_named():
 def test_what_is_too_large_is_refused():
     with pytest.raises(TooLargeError, match="draw a question"):
         draw(Graph([(k, k + 1) for k in range(5000)]))
-    with pytest.raises(TooLargeError, match="too tangled"):
+    with pytest.raises(TooLargeError, match="layers crossed"):
         draw(Graph([(j, k) for k in range(60) for j in range(k)]))

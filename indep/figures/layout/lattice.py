@@ -17,6 +17,7 @@ class Lattice:
         centres: Sequence[Point],
         outlines: Sequence[Outline],
         pairs: Sequence[tuple[int, int]],
+        in_order: Sequence[tuple[int, int]],
         step: float,
         gap: float,
     ):
@@ -26,6 +27,7 @@ class Lattice:
         self.heights = [centre.imag for centre in centres]
         self.start = [round(centre.real / step) for centre in centres]
         self.outlines, self.pairs, self.step, self.gap = outlines, pairs, step, gap
+        self.in_order = [(a, b) for a, b in in_order if centres[a].real < centres[b].real]
         levels = sorted(set(self.heights))
         self.rows = [[k for k, y in enumerate(self.heights) if y == level] for level in levels]
         for row in self.rows:
@@ -37,7 +39,7 @@ class Lattice:
         self.couples = [
             (a, b)
             for (a, u), (b, v) in combinations([*pairs, *(pair[::-1] for pair in pairs)], 2)
-            if u == v and self.heights[a] == self.heights[b]
+            if u == v and self.heights[a] == self.heights[b] != self.heights[u]
         ]
         self.spacing = [
             (a, b, self._least(a, b)) for row in self.rows for a, b in combinations(row, 2)
@@ -65,6 +67,8 @@ class Lattice:
     def cost(self, columns: Sequence[int], bound: float) -> float:
         """Edges should be steep, miss other nodes and not cross. Gives up on reaching `bound`."""
         if any(abs(columns[a] - columns[b]) < least for a, b, least in self.spacing):
+            return bound
+        if any(columns[a] > columns[b] for a, b in self.in_order):
             return bound
         total = 0.3 * (max(columns) - min(columns)) / self.parts
         total += sum((columns[u] - columns[v]) ** 2 for u, v in self.pairs) / self.parts**2

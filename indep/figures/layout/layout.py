@@ -1,26 +1,26 @@
-"""A frozen layout, which all the frames of a sequence share."""
+"""The places of a graph's nodes and the ways of its edges, which all frames of a figure share."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import permutations
+from collections.abc import Collection, Mapping, Sequence
 
 from indep.core.graph import Edge, Graph, Node
-from indep.figures.geometry import Box, Curve, Outline, Point, bent, between, cross
-from indep.figures.layout import positions, ranks, springs
+from indep.figures.diagram import Diagram, edge_attributes, edge_label
+from indep.figures.geometry import Box, Outline, Point
+from indep.figures.layout import plates, positions, ranks, springs, times
+from indep.figures.layout.folding import folded
 from indep.figures.layout.grids import grid_positions
-from indep.figures.layout.nodes import forms, plates_of
-from indep.figures.space import Space
+from indep.figures.layout.nodes import forms
+from indep.figures.layout.routes import Routes
 
-MARGIN = 8  # between an edge and a node that it passes, which leaves room for a band
-# Edges past this many, or longer than two slides, keep the way that Graphviz gave them.
-MAX_ROUTED = 200
-MAX_LENGTH = 1600
+COMPACT = 0.7  # of the usual gaps
+LABELLED = 1.3  # of the usual gaps, where edges have labels
 
 
 class Layout:
-    """The place of each node of `graph`, and the way of any edge between two of them.
+    """`outlines` has each node in its place, and `curve` gives the way of any edge.
 
     It makes room for `extra_edges` too. The nodes in `never_dots` are circles even if `fixed`.
-    `pinned` positions replace those that the graph has.
+    `pinned` positions replace those that the graph has. By default arrows go `down`, and
+    time goes `right`. `per_row` folds the `trail`, or else limits the nodes in a layer.
     """
 
     def __init__(
@@ -28,116 +28,70 @@ class Layout:
         graph: Graph,
         extra_edges: Sequence[Edge] = (),
         *,
-        right: bool = False,
+        direction: str | None = None,
         spread: float = 1,
+        compact: bool = False,
         never_dots: Collection[Node] = (),
         pinned: Mapping[Node, Point] | None = None,
+        trail: Sequence[Node] = (),
+        per_row: int | None = None,
     ):
-        self.graph = graph
+        self.graph, self.diagram = graph, Diagram(graph)
+        diagram = self.diagram
         chosen = {node: at for node, at in (pinned or {}).items() if node in graph}
-        self._pinned = chosen or positions.given_positions(graph)
-        self.forms = forms(graph, never_dots)
-        self._splines: ranks.Splines = {}
-        centres = self._centres(extra_edges, right, spread) if graph.nodes else {}
-        self.outlines = {n: form.outline.moved(centres[n]) for n, form in self.forms.items()}
-        self.centre = Box.around(centres.values()).centre
-        self._space = Space(self.outlines.values())
-        self._curves: dict[tuple[Node, Node, bool], Curve] = {}
-        # Short edges go first, as they have the least choice.
-        for edge in sorted(
-            graph.edges, key=lambda e: (e[1] == "<->", round(abs(centres[e[0]] - centres[e[2]])))
-        ):
-            self.curve(edge)
-
-    def _centres(
-        self, extra_edges: Sequence[Edge], right: bool, spread: float
-    ) -> dict[Node, Point]:
-        graph = self.graph
+        at = positions.normalized(chosen or positions.given_positions(diagram))
+        cells = {} if at or diagram.rows or (trail and per_row) else times.cells(diagram)
+        if cells and graph.temporal and not diagram.ellipses:
+            times.add_open_ends(diagram, cells)
+        self.forms = forms(diagram, never_dots, compact)
         outlines = {node: form.outline for node, form in self.forms.items()}
-        at = positions.normalized(self._pinned)
-        has_plates = any(plates_of(graph, node) for node in graph.nodes)
-        if at and len(at) < len(graph.nodes):
-            at = springs.around_pins(graph, at)
-        elif not at and not has_plates:
-            at = grid_positions(graph) or {}
-            if right and graph.kind != "undirected":
-                at = {node: complex(point.imag, point.real) for node, point in at.items()}
-            if not at and graph.kind == "undirected":
-                at = springs.unpinned(graph, extra_edges)
+        spread *= COMPACT if compact else 1
+        if any(edge_label(edge_attributes(graph, edge)) for edge in diagram.edges):
+            spread *= LABELLED
+        self.is_pinned, self.is_layered = bool(at), False
+        self.across = (1j if direction == "down" else 1) if cells else 0j  # the way of time
+        splines: ranks.Splines = {}
         if at:
-            pairs = [(u, v) for u, _, v in graph.edges]
-            return positions.scaled(at, outlines, pairs, spread * (1.15 if has_plates else 1))
-        centres, self._splines = ranks.layered(graph, outlines, extra_edges, right, spread)
-        return centres
+            centres = self._scaled(springs.around_pins(diagram, at), outlines, spread)
+        elif cells or (trail and per_row):
+            at = times.positions(diagram, cells) if cells else folded(diagram, trail, per_row or 1)
+            at = _transposed(at) if cells and direction == "down" else at
+            centres = positions.tabulated(at, outlines, spread * (1.3 if diagram.plates else 1))
+        elif at := self._unlayered(extra_edges, direction == "right"):
+            centres = self._scaled(at, outlines, spread)
+        elif diagram.nodes:
+            self.is_layered = True
+            centres, splines = ranks.layered(
+                diagram, outlines, extra_edges, direction == "right", spread, per_row
+            )
+        else:
+            centres = {}
+        if diagram.plates and not self.is_pinned:
+            boxes = {node: outline.box.moved(centres[node]) for node, outline in outlines.items()}
+            before, centres = centres, plates.cleared(diagram.plates, boxes)
+            still = {node for node in centres if abs(centres[node] - before[node]) < 1}
+            splines = {ends: curve for ends, curve in splines.items() if still.issuperset(ends)}
+        self.outlines = {node: outline.moved(centres[node]) for node, outline in outlines.items()}
+        self.centre = Box.around(centres.values()).centre
+        self.box = Box.union(outline.box for outline in self.outlines.values())
+        self.curve = Routes(diagram, self.outlines, splines).curve
 
-    def curve(self, edge: Edge) -> Curve:
-        """From centre to centre. A pair has one way for `<->` and one for any other mark."""
-        u, mark, v = edge
-        arched = mark == "<->"
-        if (v, u, arched) in self._curves:
-            return self._curves[v, u, arched][::-1]
-        if (u, v, arched) not in self._curves:
-            self._curves[u, v, arched] = curve = self._route(u, v, arched)
-            if len(self._curves) <= MAX_ROUTED:
-                self._space.add_line(between(curve, self.outlines[u], self.outlines[v]), 0)
-        return self._curves[u, v, arched]
+    def _unlayered(self, extra_edges: Sequence[Edge], right: bool) -> dict[Node, Point]:
+        """Positions in any unit, for a grid or an undirected graph."""
+        graph, diagram = self.graph, self.diagram
+        if diagram.plates or diagram.rows or not graph.nodes:
+            return {}
+        undirected = graph.kind == "undirected"
+        if not graph.drawing.nodes and (at := grid_positions(graph)):
+            return _transposed(at) if right and not undirected else at
+        return springs.unpinned(diagram.nodes, [*diagram.edges, *extra_edges]) if undirected else {}
 
-    def _route(self, u: Node, v: Node, arched: bool) -> Curve:
-        ends = self.outlines[u], self.outlines[v]
-        a, b = (end.box.centre for end in ends)
-        if len(self._curves) > MAX_ROUTED or abs(b - a) > MAX_LENGTH:
-            return bent(a, b, 20) if arched else self._spline(u, v) or (a, b)
-        if not arched and not any(self._space.hits((a, b), MARGIN, ends)):
-            return a, b
-        twin = (
-            self._curves.get((u, v, not arched)) or self._curves.get((v, u, not arched), ())[::-1]
-        )
-        best: Curve = (a, b)
-        least = float("inf")
-        for cost, curve in self._ways(u, v, arched):
-            if cost >= least or (len(twin) == 4 and abs(twin[1] - curve[1]) < 24):
-                continue
-            for margin, penalty in ((MARGIN, 150), (2, 600)):
-                if cost < least:
-                    cost += penalty * len(set(self._space.hits(curve, margin, ends)))
-            if cost < least:
-                cost += 14 * self._space.crossings(between(curve, *ends))
-            if cost < least:
-                best, least = curve, cost
-        return best
+    def _scaled(
+        self, at: Mapping[Node, Point], outlines: Mapping[Node, Outline], spread: float
+    ) -> dict[Node, Point]:
+        pairs = [(u, v) for u, _, v in self.diagram.edges]
+        return positions.scaled(at, outlines, pairs, spread * (1.15 if self.diagram.plates else 1))
 
-    def _spline(self, u: Node, v: Node) -> Curve:
-        return self._splines.get((u, v)) or self._splines.get((v, u), ())[::-1]
 
-    def _ways(self, u: Node, v: Node, arched: bool) -> Iterator[tuple[float, Curve]]:
-        """The curves to choose from, each with the cost of its detour."""
-        a, b = self.outlines[u].box.centre, self.outlines[v].box.centre
-        outward = 1 if cross(b - a, (a + b) / 2 - self.centre) > 1e-6 else -1
-        if not arched:
-            yield 0, (a, b)
-            if spline := self._spline(u, v):
-                yield 45, spline
-        depths = [12, 22, 32, 42, 54, 68, 84, 104, 130, 165]
-        for depth in depths[arched:]:
-            for shoulder in (0.28, 0.08) if depth > 30 else (0.28,):
-                for side in (outward, -outward):
-                    cost = depth + 3 * (side != outward) + 20 * (shoulder < 0.2)
-                    yield cost, bent(a, b, depth * side, shoulder)
-        # As a last resort, curves that lean or change sides.
-        for first, second in permutations((-160, -90, -40, 0, 40, 90, 160), 2):
-            curve = *bent(a, b, first)[:2], *bent(a, b, second)[2:]
-            yield 160 + (abs(first) + abs(second)) / 4, curve
-
-    def plates(self, beside: dict[Node, Box]) -> dict[tuple[str, ...], Outline]:
-        """The frame of each plate, innermost first. `beside` has the labels of dots."""
-        members: dict[tuple[str, ...], list[Box]] = {}
-        for node, outline in self.outlines.items():
-            for plate in plates_of(self.graph, node):
-                boxes = members.setdefault(plate, [])
-                boxes += [outline.box, beside.get(node, outline.box)]
-        frames = {}
-        for plate in sorted(members, key=len, reverse=True):
-            box = Box.union(members[plate]).grown(11)
-            frames[plate] = Outline(Box(box.left, box.top, box.right + 4, box.bottom + 13), 8)
-            members.get(plate[:-1], []).append(frames[plate].box)
-        return frames
+def _transposed(at: Mapping[Node, Point]) -> dict[Node, Point]:
+    return {node: complex(point.imag, point.real) for node, point in at.items()}

@@ -7,11 +7,11 @@ from itertools import accumulate, pairwise
 from statistics import median
 
 from indep.core import words
-from indep.core.graph import Graph, Node
+from indep.core.graph import Node
 from indep.core.progress import track
 from indep.errors import IndepError
+from indep.figures.diagram import Diagram, attributes
 from indep.figures.geometry import Box, Outline, Point
-from indep.figures.scene import attributes
 
 STEP = 88  # between neighbours, centre to centre
 EDGE_ROOM = 40
@@ -21,10 +21,10 @@ MOST_IN_CELL = 24
 STRETCHES = (1, 1.25, 1.5, 2, 2.5, 3, 4, 6)
 
 
-def given_positions(graph: Graph) -> dict[Node, Point]:
+def given_positions(diagram: Diagram) -> dict[Node, Point]:
     found = {}
-    for node in graph.nodes:
-        if text := attributes(graph, node).get("pos"):
+    for node in diagram.nodes:
+        if text := str(attributes(diagram.graph, node).get("pos", "")):
             try:
                 x, y = map(float, text.strip("()[]! ").split(","))
             except ValueError:
@@ -42,6 +42,27 @@ def normalized(at: Mapping[Node, Point]) -> dict[Node, Point]:
     nearest = [min(abs(p - q) for q in points if q != p) for p in points[:200] if len(points) > 1]
     scale = median(nearest or [1])
     return {node: (point - points[0]) / scale for node, point in at.items()}
+
+
+def tabulated(
+    at: Mapping[Node, Point], outlines: Mapping[Node, Outline], spread: float
+) -> dict[Node, Point]:
+    """Columns and rows as points. Each whole step is as long as the nodes at its ends need."""
+    widths: dict[int, float] = {}
+    for node, point in at.items():
+        for column in {math.floor(point.real), math.ceil(point.real)}:
+            widths[column] = max(widths.get(column, 0), outlines[node].box.width)
+    gap = (EDGE_ROOM + 6) * spread
+    columns = range(min(widths), max(widths) + 2)
+    steps = ((widths.get(a, 0) + widths.get(b, 0)) / 2 + gap for a, b in pairwise(columns))
+    xs = dict(zip(columns, accumulate(steps, initial=0.0), strict=True))
+    row = max(outline.box.height for outline in outlines.values()) + EDGE_ROOM * spread
+
+    def x(column: float) -> float:
+        left = math.floor(column)
+        return xs[left] + (column - left) * (xs[left + 1] - xs[left])
+
+    return {node: complex(x(point.real), point.imag * row) for node, point in at.items()}
 
 
 def _closed_up(values: list[float], widest_gap: float) -> list[float]:

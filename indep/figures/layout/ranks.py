@@ -3,20 +3,21 @@
 It sees only boxes of fixed size, so the result does not depend on the installed fonts.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
 import graphviz
 
+from indep import limits
 from indep.core.graph import Edge, Graph, Node
-from indep.errors import TooLargeError
-from indep.figures import embedded
-from indep.figures.geometry import Box, Curve, Outline, Point, number
-from indep.figures.layout import lattice
-from indep.figures.layout.nodes import RADIUS, has_flag, plates_of
+from indep.figures.diagram import Diagram
+from indep.figures.geometry import Box, Curve, Outline, Point, from_graphviz, number
+from indep.figures.layout import lattice, plates
+from indep.figures.layout.nodes import RADIUS
+from indep.io.graphviz import lay_out
 
 HALF_STEP = 54
 RANK_GAP = 42
-MAX_SPAN = 12_000  # layers crossed, summed over the edges; dot makes a hidden node for each
 QUICK_ABOVE = 150  # edges; past this, dot's best effort takes minutes on dense graphs
 
 Splines = dict[tuple[Node, Node], Curve]
@@ -31,31 +32,22 @@ def _turned(point: Point) -> Point:
 
 
 def layered(
-    graph: Graph,
+    diagram: Diagram,
     outlines: Mapping[Node, Outline],
     extra_edges: Sequence[Edge],
     right: bool,
     spread: float,
+    per_layer: int | None = None,
 ) -> tuple[dict[Node, Point], Splines]:
-    """Parents above their children or, if `right`, to their left."""
+    """Parents above their children or, if `right`, to their left; at most `per_layer` abreast."""
     turn = _turned if right else complex
+    nodes, ids = diagram.nodes, {node: str(k) for k, node in enumerate(diagram.nodes)}
     sizes = [turn(complex(o.box.width, o.box.height)) for o in outlines.values()]
-    upright = [
-        Outline(Box.at(0, size.real, size.imag), outline.radius)
-        for size, outline in zip(sizes, outlines.values(), strict=True)
-    ]
-    index = graph._wiring.number
-    member = _directed(graph)
-    order = {node: k for k, node in enumerate(member.topological_order())}
-    edges = [
-        (v, mark, u) if mark == "<->" and order[u] > order[v] else (u, mark, v)
-        for u, mark, v in (*member.edges, *extra_edges)
-    ]
-    _refuse_if_tangled(member, order)
-    has_plates = any(plates_of(graph, node) for node in graph.nodes)
-    gap = (28 if len(graph.nodes) > lattice.MAX_NODES else 36) * spread
+    edges = _downward(diagram, extra_edges)
+    small = len(nodes) <= lattice.MAX_NODES and not per_layer
+    gap = (36 if small else 28) * spread ** (1 if small or spread > 1 else 3)
     breadth = sum(size.real for size in sizes) / len(sizes)
-    rank_gap = (RANK_GAP + min(18, max(0, breadth - 2 * RADIUS) / 4) + 8 * right) * spread
+    rank_gap = (RANK_GAP + min(18, max(0, breadth - 2 * RADIUS) / 4) + (8 if right else 0)) * spread
     source = graphviz.Digraph(
         graph_attr={"nodesep": _inches(gap), "ranksep": _inches(rank_gap)},
         node_attr={"label": "", "shape": "box", "fixedsize": "true"},
@@ -64,74 +56,147 @@ def layered(
     if len(edges) > QUICK_ABOVE:
         source.attr(nslimit="2", nslimit1="2", mclimit="0.2")
     for k, size in enumerate(sizes):
-        source.node(str(k), width=_inches(max(size.real, 30)), height=_inches(max(size.imag, 30)))
-    _add_plates(source, graph, graph.nodes, 0)
+        source.node(str(k), width=_inches(max(size.real, 30)), height=_inches(max(size.imag, 26)))
+    _add_clusters(source, diagram.plates, ids)
+    rows = _narrow_layers(nodes, edges, per_layer) if per_layer else _rows(diagram)
+    _add_rows(source, rows, edges, ids, stacked=bool(per_layer))
     flanked: set[Node] = set()
     for u, mark, v in edges:
         level = mark == "<->"
-        if _is_shut_out(graph, u, v):  # the first goes beside the child, and any others below
+        if _is_shut_out(diagram.graph, u, v):  # the first goes beside the child, any others below
             level = v not in flanked
             flanked.add(v)
             u, v = v, u
-        source.edge(str(index[u]), str(index[v]), minlen="0" if level else "1")
-    result = embedded.lay_out(source.source, "dot")
-    centres = [embedded.point(result.get_node(k).attr["pos"]) for k in range(len(sizes))]
-    pairs = list(dict.fromkeys((index[u], index[v]) for u, _, v in edges))
+        source.edge(
+            ids[u], ids[v], minlen="0" if level else "1", weight="2" if mark == "<->" else "1"
+        )
+    result = lay_out(source.source, "dot")
+    centres = [from_graphviz(result.nodes[ids[node]]["pos"]) for node in nodes]
+    pairs = list(dict.fromkeys((int(ids[u]), int(ids[v])) for u, _, v in edges))
     splines: Splines = {}
-    if len(sizes) <= lattice.MAX_NODES and len(pairs) <= lattice.MAX_EDGES and not has_plates:
+    if small and len(pairs) <= lattice.MAX_EDGES and not diagram.plates:
         least = HALF_STEP * (0.75 if right else 1) * spread
-        step = max(least, (breadth + gap) / 2 + 2 * (breadth > 2 * RADIUS))
-        centres = lattice.Lattice(centres, upright, pairs, round(step), gap * 0.75).tidied()
+        step = max(least, (breadth + gap) / 2 + (2 if breadth > 2 * RADIUS else 0))
+        upright = [
+            Outline(Box.at(0, size.real, size.imag), outline.radius)
+            for size, outline in zip(sizes, outlines.values(), strict=True)
+        ]
+        in_order = [(int(ids[u]), int(ids[v])) for row in rows for u, v in pairwise(row)]
+        centres = lattice.Lattice(
+            centres, upright, pairs, in_order, round(step), gap * 0.75
+        ).tidied()
     else:
-        for edge in result.edges():
-            if edge.attr["pos"]:
-                curve = tuple(turn(embedded.point(text)) for text in edge.attr["pos"].split())
-                splines[graph.nodes[int(edge[0])], graph.nodes[int(edge[1])]] = curve
-    return dict(zip(graph.nodes, map(turn, centres), strict=True)), splines
+        for tail, head, said in result.edges:
+            if "pos" in said and said.get("style") != "invis":
+                curve = tuple(turn(from_graphviz(text)) for text in said["pos"].split())
+                splines[nodes[int(tail)], nodes[int(head)]] = curve
+    return dict(zip(nodes, map(turn, centres), strict=True)), splines
+
+
+def _downward(diagram: Diagram, extra_edges: Sequence[Edge]) -> list[Edge]:
+    """The edges, each from the end that should be higher. A class has those of one of its DAGs."""
+    graph = diagram.graph
+    if graph.partly_directed and (pattern := graph._pattern()).extend():
+        graph = graph._from_pattern(pattern)
+    order = {
+        n: k for k, n in enumerate(dict.fromkeys([*graph.topological_order(), *diagram.nodes]))
+    }
+    edges = [
+        (v, mark, u) if mark not in ("->", "o->") and order[u] > order[v] else (u, mark, v)
+        for u, mark, v in (*graph.edges, *extra_edges)
+    ]
+    joined = {frozenset(edge[::2]) for edge in edges}
+    for u, mark, v in diagram.decorations:
+        if frozenset((u, v)) not in joined:  # one that points up must not turn the model over
+            of_model = u in graph and v in graph and u in graph.descendants([v])
+            edges.append((v, mark, u) if of_model else (u, mark, v))
+    depth = dict.fromkeys(order, 0)
+    for u, mark, v in sorted(edges, key=lambda edge: order[edge[0]]):
+        if mark != "<->" and order[u] < order[v]:
+            depth[v] = max(depth[v], depth[u] + 1)
+    limits.FIGURE_LAYERS.check(sum(abs(depth[u] - depth[v]) for u, _, v in edges))
+    return edges
+
+
+def _rows(diagram: Diagram) -> list[list[Node]]:
+    """The user's rows. An ellipsis that is in none joins the row of its neighbour."""
+    rows = [list(row) for row in diagram.rows]
+    for u, _, v in diagram.decorations:
+        for dots, other, after in ((v, u, 1), (u, v, 0)):
+            if dots in diagram.ellipses and not any(dots in row for row in rows):
+                for row in [row for row in rows if other in row][:1]:
+                    row.insert(row.index(other) + after, dots)
+    return rows
+
+
+def _add_rows(
+    source: graphviz.Digraph,
+    rows: Sequence[Sequence[Node]],
+    edges: Sequence[Edge],
+    ids: Mapping[Node, str],
+    stacked: bool,
+) -> None:
+    """Hidden edges keep each row in the order written or, if `stacked`, the rows in theirs."""
+    if rows:
+        source.attr(newrank="true")  # which lets a row pass through clusters
+    for row in rows:
+        with source.subgraph() as subgraph:
+            subgraph.attr(rank="same")
+            for node in row:
+                subgraph.node(ids[node])
+    joined = {frozenset(edge[::2]) for edge in edges}
+    for chain in [[row[0] for row in rows]] if stacked else rows:
+        for u, v in pairwise(chain):
+            if stacked or frozenset((u, v)) not in joined:
+                source.edge(ids[u], ids[v], style="invis", weight="0" if stacked else "1")
+
+
+def _narrow_layers(nodes: Sequence[Node], edges: Sequence[Edge], most: int) -> list[list[Node]]:
+    """Layers of at most so many nodes, filled from the bottom as in Coffman and Graham (1972).
+
+    Depth first, so that a parent comes soon after its children and edges stay short.
+    """
+    children: dict[Node, list[Node]] = {node: [] for node in nodes}
+    parents: dict[Node, list[Node]] = {node: [] for node in nodes}
+    for u, _, v in edges:
+        children[u].append(v)
+        parents[v].append(u)
+    layers: list[list[Node]] = []
+    level: dict[Node, int] = {}
+
+    def urgency(node: Node) -> tuple[int, int]:
+        siblings = (other for parent in parents[node] for other in children[parent])
+        return -len(children[node]), -sum(other in level for other in siblings)
+
+    while waiting := [node for node in reversed(nodes) if node not in level]:
+        ready = [node for node in waiting if all(child in level for child in children[node])]
+        layers.append(sorted(ready or waiting[:1], key=urgency)[:most])
+        level |= dict.fromkeys(layers[-1], len(layers))
+    return layers[::-1]
 
 
 def _is_shut_out(graph: Graph, dot: Node, child: Node) -> bool:
     """Whether a plate fills the place above a parameter's child."""
-    if not has_flag(graph, dot, "fixed") or len(graph.neighbors([dot])) > 1:
+    if dot not in graph.fixed or child not in graph or len(graph.neighbors([dot])) > 1:
         return False
-    walls = set(plates_of(graph, child)).difference(plates_of(graph, dot))
-    return any(walls.intersection(plates_of(graph, other)) for other in graph.parents([child]))
+    walls = set(graph.plates.get(child, ())).difference(graph.plates.get(dot, ()))
+    return any(walls.intersection(graph.plates.get(p, ())) for p in graph.parents([child]))
 
 
-def _refuse_if_tangled(graph: Graph, order: Iterable[Node]) -> None:
-    depth: dict[Node, int] = {}
-    for node in order:
-        depth[node] = 1 + max((depth[parent] for parent in graph.parents([node])), default=0)
-    if (span := sum(abs(depth[u] - depth[v]) for u, _, v in graph.edges)) > MAX_SPAN:
-        raise TooLargeError(
-            f"this graph is too tangled to draw: its edges cross {span:,} layers in all, and the "
-            f"limit is {MAX_SPAN:,}; draw a question about it, or a subgraph"
-        )
-
-
-def _directed(graph: Graph) -> Graph:
-    """The graph with arrows for its `--` edges: one DAG of its class, if it has any."""
-    if all(mark != "--" for _, mark, _ in graph.edges):
-        return graph
-    pattern = graph._pattern()
-    if graph.partly_directed and pattern.extend():
-        return graph._from_pattern(pattern)
-    arrows = graph.with_edges(edge for edge in graph.edges if edge[1] == "->")
-    order = {node: k for k, node in enumerate(arrows.topological_order())}
-    return graph.with_edges(
-        (u, "->" if order[u] < order[v] else "<-", v) for u, _, v in graph.edges
-    )
-
-
-def _add_plates(source: graphviz.Digraph, graph: Graph, nodes: Sequence[Node], depth: int) -> None:
-    groups: dict[tuple[str, ...], list[Node]] = {}
-    for node in nodes:
-        for plate in plates_of(graph, node)[depth : depth + 1]:
-            groups.setdefault(plate, []).append(node)
-    for members in groups.values():
-        ids = [str(graph._wiring.number[node]) for node in members]
-        with source.subgraph(name=f"cluster_{depth}_{ids[0]}") as cluster:
+def _add_clusters(source: graphviz.Digraph, among: plates.Plates, ids: Mapping[Node, str]) -> None:
+    """A cluster for each plate that crosses no other."""
+    sets = {plate: set(members) for plate, members in among.items()}
+    rest = [
+        plate
+        for plate in plates.innermost_first(among)
+        if all(sets[plate] <= s or s <= sets[plate] or not s & sets[plate] for s in sets.values())
+    ]
+    while rest:
+        outer = rest.pop()
+        inner = {plate: among[plate] for plate in reversed(rest) if sets[plate] <= sets[outer]}
+        rest = [plate for plate in rest if plate not in inner]
+        with source.subgraph(name=f"cluster_{ids[among[outer][0]]}_{len(inner)}") as cluster:
             cluster.attr(margin="22")
-            for each in ids:
-                cluster.node(each)
-            _add_plates(cluster, graph, members, depth + 1)
+            for node in among[outer]:
+                cluster.node(ids[node])
+            _add_clusters(cluster, inner, ids)

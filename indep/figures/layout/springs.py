@@ -9,9 +9,10 @@ from statistics import fmean
 import graphviz
 
 from indep.core.graph import Edge, Graph, Node
-from indep.figures import embedded
-from indep.figures.geometry import Box, Point, lines_cross
+from indep.figures.diagram import Diagram
+from indep.figures.geometry import Box, Point, from_graphviz, lines_cross
 from indep.figures.layout.grids import distances, grid_positions
+from indep.io.graphviz import lay_out
 
 STARTS = 6  # to find a drawing with few crossings
 FEW_EDGES = 60
@@ -19,9 +20,13 @@ FEW_EDGES = 60
 Positions = dict[Node, Point]
 
 
-def unpinned(graph: Graph, extra_edges: Sequence[Edge]) -> Positions:
+def _skeleton(nodes: Sequence[Node], edges: Sequence[Edge]) -> Graph:
+    return Graph([(u, "--", v) for u, _, v in edges], nodes=list(nodes))
+
+
+def unpinned(nodes: Sequence[Node], edges: Sequence[Edge]) -> Positions:
     """Each connected part by itself, and the parts in rows."""
-    whole = graph.with_edges([*graph.edges, *((u, "--", v) for u, _, v in extra_edges)])
+    whole = _skeleton(nodes, edges)
     around = {node: whole.ordered(whole.neighbors([node])) for node in whole.nodes}
     found: Positions = {}
     corner, bottom, width = 0j, 0.0, max(5, 1.5 * math.sqrt(len(around)))
@@ -40,15 +45,18 @@ def unpinned(graph: Graph, extra_edges: Sequence[Edge]) -> Positions:
     return found
 
 
-def around_pins(graph: Graph, pinned: Mapping[Node, Point]) -> Positions:
+def around_pins(diagram: Diagram, pinned: Mapping[Node, Point]) -> Positions:
     """The other nodes start below their parents, or above their children, and settle."""
+    if len(pinned) == len(diagram.nodes):
+        return dict(pinned)
+    graph = diagram.graph
     starts, order = dict(pinned), graph.topological_order()
     for nodes, relatives, step in ((order, graph.parents, 1j), (order[::-1], graph.children, -1j)):
         for k, node in enumerate(nodes):
             near = [starts[other] for other in graph.ordered(relatives([node])) if other in starts]
             if near and node not in starts:
                 starts[node] = sum(near) / len(near) + step + 0.01 * k
-    found = _neato(graph, 1, starts, pinned)
+    found = _neato(_skeleton(diagram.nodes, diagram.edges), 1, starts, pinned)
     anchor = next(iter(pinned))
     return {n: pinned.get(n, at + pinned[anchor] - found[anchor]) for n, at in found.items()}
 
@@ -77,11 +85,11 @@ def _neato(
     if len(index) > 200:
         source.attr(mode="sgd", epsilon="0.01")
     for node, k in index.items():
-        at, pin = starts.get(node), "!" * (node in pinned)
+        at, pin = starts.get(node), "!" if node in pinned else ""
         source.node(str(k), pos=None if at is None else f"{at.real:f},{-at.imag:f}{pin}")
     source.edges((str(index[u]), str(index[v])) for u, _, v in graph.edges)
-    result = embedded.lay_out(source.source, "neato")
-    return {n: embedded.point(result.get_node(k).attr["pos"]) / 72 for n, k in index.items()}
+    result = lay_out(source.source, "neato")
+    return {n: from_graphviz(result.nodes[str(k)]["pos"]) / 72 for n, k in index.items()}
 
 
 def _aligned(at: Positions) -> Positions:

@@ -18,7 +18,7 @@ def ball_move(run: BayesBall, move: Move, label: str = "") -> BallMove:
     drawn = BallMove(move.source, move.mark, move.target, label)
     if not run.question.is_given(move.target):  # a leaf is reached, though the ball ends there
         return drawn
-    return drawn._replace(then="stop" if move.stop else "bounce")
+    return drawn._replace(then="stop" if move.stopping else "bounce")
 
 
 def _reach_caption(reach: Reach) -> Text:
@@ -29,7 +29,7 @@ def _reach_caption(reach: Reach) -> Text:
 
 @build_view.register
 def _run(run: BayesBall) -> View:
-    question, graph = run.question, run.question.graph._member
+    question, graph = run.question, run.question.graph._oriented
     moves = run.moves[: MOST_MOVES if focus.is_small(graph) else MOST_MOVES_IF_LARGE]
     start = question_scene(question, caption=_reach_caption(run.reach))
     start.moves = [ball_move(run, move, str(k)) for k, move in enumerate(moves, 1)]
@@ -38,7 +38,7 @@ def _run(run: BayesBall) -> View:
         start.caption += f"\nafter {words.count(rest, 'more move')} than these"
     frames: list[Scene] = []
     for k, move in enumerate(moves, 1):
-        rule = join("\n", filter(None, [move.rule, move.stop]))
+        rule = join("\n", filter(None, [move.leaving, move.stopping]))
         frames.append(replace(start, caption=f"{k}: " + rule, played=k))
     end = replace(start, looks=dict(start.looks))
     if not rest:

@@ -35,11 +35,11 @@ def junction_card() -> View:
         scenes.append(scene := verdict_scene(verdict))
         claim = verdict.claim.phrase(FEW)
         scene.title = f"{kind}, {'observed' if verdict.claim.given else 'unobserved'}"
-        scene.caption = (
-            "blocked: " + claim if verdict.holds else "active: " + claim + " is not implied"
-        )
+        scene.caption = "blocked: " + claim if verdict.holds else "active"
+        scene.caption_look = ("caption", "verdict", "warning" if verdict.holds else "note")
         scene.notes = []
-    return View(scenes, columns=len(_JUNCTIONS), description="When a junction blocks a trail.")
+    description = "When a junction blocks a trail."
+    return View(scenes, one_by_one=True, columns=len(_JUNCTIONS), description=description)
 
 
 def ball_rules() -> list[Scene]:

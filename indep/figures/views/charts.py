@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 
-from indep.errors import IndepError, TooLargeError
+from indep import limits
+from indep.core import phrases
+from indep.errors import IndepError
 from indep.figures import lettering
 from indep.figures.geometry import Box, Outline
 from indep.figures.marks import Align, Mark, Shape, Stroke, Text
@@ -13,11 +15,10 @@ ROW = 14
 GAP = 9
 BAR = 60
 IMAGE = 220
-MAX_PIXELS = 128 * 128
 
 
-def _width(phrases: Iterable[str]) -> float:
-    return max((Text(0, phrase, ("cell",)).box.width for phrase in phrases), default=0)
+def _width(cells: Iterable[phrases.Text]) -> float:
+    return max((Text(0, cell, ("cell",)).box.width for cell in cells), default=0)
 
 
 def rectangle(left: float, top: float, width: float, height: float, *look: str) -> Shape:
@@ -25,7 +26,10 @@ def rectangle(left: float, top: float, width: float, height: float, *look: str) 
 
 
 def table(
-    header: Sequence[str], rows: Sequence[Sequence[str]], keys: int, over: str = ""
+    header: Sequence[phrases.Text],
+    rows: Sequence[Sequence[phrases.Text]],
+    keys: int,
+    over: phrases.Text = "",
 ) -> list[Mark]:
     """A ruled table: `keys` columns of words, then columns of numbers with one name `over` them."""
     columns = list(zip(header, *rows, strict=True))
@@ -40,7 +44,8 @@ def table(
         x = left if k < keys else left + width
         for row, cell in enumerate(column):
             look = ("cell", "aside") if row == 0 or k < keys < len(header) else ("cell",)
-            marks += [Text(complex(x, ROW * row + 3 * bool(row)), cell, look, align)] * bool(cell)
+            if cell:
+                marks.append(Text(complex(x, ROW * row + (3 if row else 0)), cell, look, align))
         left += width + GAP
     right = left - GAP
     top = -ROW / 2 - 1.5
@@ -53,17 +58,20 @@ def table(
     return marks
 
 
-def bars(rows: Sequence[tuple[str, float]], footnote: str = "", digits: int = 2) -> list[Mark]:
+def bars(
+    rows: Sequence[tuple[phrases.Text, float]], footnote: str = "", digits: int = 2
+) -> list[Mark]:
     """A bar for each probability, on a track that stands for 1."""
     marks: list[Mark] = []
     for k, (phrase, share) in enumerate(rows):
         y = (ROW + 1) * k
         marks.append(Text(complex(-5, y), phrase, ("cell",), "right"))
         marks.append(rectangle(0, y - 5, BAR, 10, "track"))
-        marks += [rectangle(0, y - 5, BAR * float(share), 10, "bar")] * bool(BAR * share > 0.3)
+        if BAR * share > 0.3:
+            marks.append(rectangle(0, y - 5, BAR * float(share), 10, "bar"))
         marks.append(Text(complex(BAR + 5, y), probability(share, digits), ("cell",), "left"))
     last = Text(complex(0, (ROW + 1) * len(rows)), footnote, ("cell", "aside"), "left")
-    return marks + [last] * bool(footnote)
+    return [*marks, last] if footnote else marks
 
 
 def probability(value: float, least: int) -> str:
@@ -92,10 +100,7 @@ def images(pictures: Mapping[str, Iterable[Iterable[float]]]) -> View:
         rows = [[bool(pixel > 0) for pixel in row] for row in picture]
         if len({len(row) for row in rows}) != 1 or not rows[0]:
             raise IndepError(f"the image {title!r} must have rows of one length")
-        if len(rows) * len(rows[0]) > MAX_PIXELS:
-            raise TooLargeError(
-                f"the image {title!r} has more than the limit of {MAX_PIXELS:,} pixels"
-            )
+        limits.IMAGE_PIXELS.check(len(rows) * len(rows[0]))
         side = max(2, IMAGE // max(len(rows), len(rows[0])))
         marks: list[Mark] = [
             rectangle(x * side, y * side, length * side, side, "pixel")

@@ -6,7 +6,8 @@ from indep.core import words
 from indep.core.graph import Edge, Graph, GraphLike, Node
 from indep.core.phrases import Phrase, join, name, names
 from indep.figures import focus
-from indep.figures.geometry import Point
+from indep.figures.diagram import Diagram
+from indep.figures.geometry import Point, unit
 from indep.figures.layout import positions, springs
 from indep.figures.scene import Label, Region, Scene, View, attributes
 from indep.figures.themes import HUES
@@ -46,10 +47,18 @@ def _cliques(found: Cliques) -> View:
 
 def _places(graph: Graph) -> dict[Node, Point]:
     """Where the graph's own figure has its nodes, so that each factor can sit amid its scope."""
-    given = positions.given_positions(graph)
-    if given and len(given) == len(graph.nodes):
-        return positions.normalized(given)
-    return springs.unpinned(graph, ())
+    given = positions.given_positions(Diagram(graph))
+    if given and given.keys() >= set(graph.nodes):
+        return positions.normalized({node: given[node] for node in graph.nodes})
+    return springs.unpinned(graph.nodes, graph.edges)
+
+
+def _amid(scope: Sequence[Point], offset: float) -> Point:
+    """The place of a factor. Several on one scope stand side by side, each at its `offset`."""
+    centre = sum(scope) / max(len(scope), 1)
+    if len(scope) < 2:
+        return centre + (-0.35 - 0.35j) * 1j**offset
+    return centre + 0.4j * offset * unit(scope[1] - scope[0])
 
 
 def factor_view(graph: Graph, scopes: Sequence[Sequence[Node]], directed: bool) -> View:
@@ -61,6 +70,9 @@ def factor_view(graph: Graph, scopes: Sequence[Sequence[Node]], directed: bool) 
         texts[node]["pos"] = f"{at.real},{at.imag}"
     edges: list[Edge] = []
     terms = []
+    same_scope: dict[frozenset[Node], list[int]] = {}
+    for k, scope in enumerate(scopes):
+        same_scope.setdefault(frozenset(scope), []).append(k)
     for k, scope in enumerate(scopes):
         symbol = f"f_{k + 1}" if directed else _potential(k)
         square = symbol if symbol not in graph else ("factor", k)
@@ -71,8 +83,8 @@ def factor_view(graph: Graph, scopes: Sequence[Sequence[Node]], directed: bool) 
             inside = join(" | ", filter(None, [name(node), names(parents, 8)]))
             terms.append(Phrase(name(Label(symbol)), " = ", name(Label("P")), "(", inside, ")"))
         else:
-            at = sum(places[node] for node in scope) / max(len(scope), 1)
-            at -= (0.35 + 0.35j) * (len(scope) < 2)
+            twins = same_scope[frozenset(scope)]
+            at = _amid([places[node] for node in scope], twins.index(k) - (len(twins) - 1) / 2)
             texts[square]["pos"] = f"{at.real},{at.imag}"
             edges += [(node, "--", square) for node in scope]
             terms.append(Phrase(name(Label(symbol)), "(", names(scope, 8), ")"))

@@ -10,8 +10,9 @@ from indep.core.graph import KIND_NAMES, Graph, as_graph
 from indep.core.phrases import Text
 from indep.core.results import Listing, Result
 from indep.errors import IndepError
-from indep.figures import focus
-from indep.figures.layout.nodes import has_flag
+from indep.figures import focus, lettering
+from indep.figures.diagram import has_flag
+from indep.figures.layout import times
 from indep.figures.scene import Scene, View
 
 T = TypeVar("T")
@@ -32,7 +33,9 @@ def build_view(thing: object) -> View:
     edges += "; …" if len(graph.edges) > 40 else ""
     size = words.count(len(graph.nodes), "node")
     description = f"This is {KIND_NAMES[graph.kind]} of {size}. {edges}"
-    return View([graph_scene(graph)], description=description)
+    title = lettering.written(graph.drawing.options.get("label", ""))
+    shown = times.window(graph) if graph.temporal else graph
+    return View([graph_scene(shown, title)], description=description)
 
 
 @build_view.register
@@ -44,7 +47,7 @@ def graph_scene(graph: Graph, title: Text = "", caption: Text = "") -> Scene:
     scene = Scene(graph, title, caption)
     for flag, style in _FLAGS.items():
         flagged = (node for node in graph.nodes if has_flag(graph, node, flag))
-        scene.mark((node for node in flagged if not has_flag(graph, node, "fixed")), style)
+        scene.mark((node for node in flagged if node not in graph.fixed), style)
     return scene
 
 

@@ -17,7 +17,7 @@ MOST_MARRIAGES = 3
 
 def _marriages(result: Moralization) -> Text:
     shown = result.added[:MOST_MARRIAGES]
-    lines: list[Text] = [Phrase(name(m.u), " and ", name(m.v), " ", m.why) for m in shown]
+    lines: list[Text] = [Phrase(name(m.u), " and ", name(m.v), " ", m.reason()) for m in shown]
     if rest := len(result.added) - len(lines):
         lines.append(words.more(rest, "pair"))
     return join("\n", lines) or "no parents are unmarried"
@@ -28,7 +28,7 @@ def _married(result: Moralization, scene: Scene, directed: bool) -> Scene:
     edges = result.ancestral.edges
     if not directed:
         edges = tuple({frozenset((u, v)): (u, "--", v) for u, _, v in edges}.values())
-    scene = replace(scene, graph=result.ancestral, edges=edges, extra=[], edge_looks={})
+    scene = replace(scene, graph=result.ancestral, edges=edges, extra=[], edge_looks={}, steps=[])
     for marriage in result.added:
         scene.add((marriage.u, "--", marriage.v), "added")
     return scene
@@ -38,7 +38,7 @@ def _married(result: Moralization, scene: Scene, directed: bool) -> Scene:
 def _moralization(result: Moralization) -> View:
     graph, claim = result.graph, result.claim
     focus.refuse_if_huge(len(result.moral.nodes), result.moral._wiring.edge_count)
-    marry = "join collider paths" if graph.kind == "admg" else "marry parents"
+    marry = "join collider paths" if "<->" in graph._member._marks else "marry parents"
     if claim is None:
         lost = [each.phrase(FEW) for each in islice(result.lost(), 2)]
         caption = "lost, for example: " + join(" and ", lost) if lost else "no independence is lost"
@@ -68,5 +68,5 @@ def _moralization(result: Moralization) -> View:
     frames = [first, _married(result, second, True), _married(result, last, False)]
     title = claim.independence.phrase(FEW) if verdict.separated else question_phrase(question)
     return View(
-        frames, title + ", by the moral ancestral graph", shared=graph._member, sequence=True
+        frames, title + ", by the moral ancestral graph", shared=graph._oriented, sequence=True
     )

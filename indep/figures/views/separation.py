@@ -1,33 +1,40 @@
 """Trails, active and blocked, and the verdicts, separators and blankets that they explain."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
 from indep.core import words
-from indep.core.blocks import TrailLine
 from indep.core.claim import Claim
 from indep.core.graph import Graph, Node
 from indep.core.phrases import Phrase, Text, join, name, names
 from indep.figures import lettering
-from indep.figures.scene import FEW, Band, BandStyle, Region, Scene, View, labelled, note
+from indep.figures.scene import FEW, Band, BandStyle, Region, Scene, Step, View, labelled, note
 from indep.figures.views.graphs import build_view, first_few, shared_if_small
 from indep.structure.blankets import Blanket
 from indep.structure.blocking import Blocking
 from indep.structure.question import Question
 from indep.structure.repair import Repair
+from indep.structure.separation import reachable
 from indep.structure.separators import Constraints, Separator, Separators
-from indep.structure.trails import ARROWS, Junction, Trail, Trails, member_note
+from indep.structure.trails import Junction, Trail, Trails, member_note
 from indep.structure.verdict import GraphVerdict, check_graph
 
 MOST_IN_CAPTION = 12
-_CONNECTED = {"undirected": "connected", "admg": "m-connected"}
+_CONNECTED = {
+    "undirected": "connected",
+    "cyclic": "σ-connected",
+    **dict.fromkeys(("admg", "mag", "pag"), "m-connected"),
+}
 
 
 def question_scene(question: Question, title: Text = "", caption: Text = "") -> Scene:
     """The graph with the question's nodes marked. Of a class of DAGs it shows the one asked."""
-    scene = Scene(question.graph._member, title, caption)
+    scene = Scene(question.graph._oriented, title, caption)
     scene.mark(question.x + question.y, "asked")
-    scene.mark(question.given, "given")
+    scene.mark(
+        (n for n, why in question.known.items() if why in ("observed", "determined")), "given"
+    )
+    scene.mark(question.graph.fixed.intersection(question.given), "given")
     scene.focus = [*question.x, *question.y]
     return scene
 
@@ -45,7 +52,12 @@ def _set(nodes: Sequence[Node], limit: int = FEW) -> Phrase:
 
 def trail_phrase(trail: Trail) -> Phrase:
     """`D → G ← I → S`, short enough for a caption."""
-    return TrailLine(trail.nodes, [ARROWS[m] for m in trail.marks], MOST_IN_CAPTION).phrase
+    return trail.line(MOST_IN_CAPTION).phrase
+
+
+def _in_member(question: Question) -> str:
+    """A PAG is drawn with its own marks, so only a class of DAGs needs a word."""
+    return member_note(question) if question.graph.partly_directed else ""
 
 
 def junction_note(graph: Graph, junction: Junction) -> Phrase:
@@ -54,10 +66,10 @@ def junction_note(graph: Graph, junction: Junction) -> Phrase:
     if junction.descent:
         state = "opened by " + name(junction.opened_by)
     elif junction.observed:
-        state = "observed"
+        state = f"{junction.status}, but\nin its loop" if junction.in_loop else str(junction.status)
     else:
         state = "latent" if junction.node in graph.latent and junction.open else "unobserved"
-    kind = "" if graph.kind == "undirected" else f"{junction.kind},\n"
+    kind = f"{junction.kind},\n" if junction.directed else ""
     return Phrase("✗ " if junction.blocked else "", kind, state)
 
 
@@ -94,14 +106,28 @@ def show_trails(
         for node, (junction, look) in said.items()
         if node not in noted
     )
+    scene.steps += _steps(trails, opening=not scene.steps)
     ends = [trail.nodes[end] for trail in trails for end in (0, -1)]
     inward = [pair for trail in trails for pair in zip(trail.nodes, trail.nodes[::-1], strict=True)]
     scene.focus = [*ends, *scene.blockers, *chain(*inward), *descents, *(scene.focus or ())]
 
 
+def _steps(trails: Sequence[Trail], opening: bool) -> Iterator[Step]:
+    """The question, and then each junction in turn with the edges that meet there."""
+    for trail in (trail for trail in trails if trail.junctions):
+        title = question_phrase(trail.question)
+        if opening:
+            yield Step(title, "is any trail active?")
+            opening = False
+        for k, junction in enumerate(trail.junctions):
+            edges = [*trail.edges[k : k + 2], *Band.along(junction.descent, "opening").edges]
+            said = name(junction.node) + ": " + junction.phrase()
+            yield Step(title, said, [junction.node], edges)
+
+
 def trail_scene(trail: Trail, title: Text) -> Scene:
     state = "active" if trail.active else "blocked"
-    caption = Phrase(state, member_note(trail.question), ": ", trail_phrase(trail))
+    caption = Phrase(state, _in_member(trail.question), ": ", trail_phrase(trail))
     scene = question_scene(trail.question, title, caption)
     show_trails(scene, [trail])
     return scene
@@ -111,7 +137,7 @@ def sides(question: Question) -> list[Region]:
     """In an undirected graph, what x can reach and what y can."""
     graph, (x, y, given) = question.graph, question.sets
     return [
-        Region(graph.ordered(graph._kernel.reachable(nodes, given).union(nodes)), style)
+        Region(graph.ordered(reachable(graph, nodes, given=given).union(nodes)), style)
         for nodes, style in ((x, "near side"), (y, "far side"))
     ]
 
@@ -139,12 +165,16 @@ def _blocked_scene(blocking: Blocking, title: Text) -> Scene:
         scene.regions = sides(question)
         on_trails = (node for trail in blocking.trails for node in trail.nodes)
         scene.focus = [*(scene.focus or ()), *on_trails]
-        scene.caption = "every path between the two sides meets " + names(question.given, FEW)
+        scene.caption = "every path between the two sides meets " + names(question.known, FEW)
     else:
         show_trails(scene, blocking.trails, blocking.blockers)
-        scene.caption = _where_blocked(blocking, scene.blockers) + member_note(question)
+        scene.caption = _where_blocked(blocking, scene.blockers) + _in_member(question)
     if not blocking.trails:
         scene.caption = "no trail joins them"
+    if ends := blocking.known_ends:
+        scene.notes += ((end, note(question.known[end], "warning")) for end in ends)
+        why = join("; ", map(question.why_known, ends[:2])) + ", so it can't tell or learn more"
+        scene.caption = why + "\nof the rest, " + scene.caption if blocking.trails else why
     return scene
 
 
@@ -189,9 +219,10 @@ def _obstacle_scene(constraints: Constraints) -> Scene:
     if (trail := constraints.obstacle) is not None:
         show_trails(scene, [trail])
         scene.bands = scene.bands[:1]
+        scene.steps = []
         reasons = {
-            j.node: "collider,\nopen either way"
-            if j.kind == "collider"
+            j.node: f"{j.kind},\nopen either way"
+            if j.kind == "collider" or j.in_loop
             else f"{j.kind},\n{'latent' if j.node in graph.latent else 'excluded'}"
             for j in trail.junctions
         }
@@ -241,12 +272,7 @@ def _repair(repair: Repair) -> View:
         return View([before, obstacle], shared=before.graph)
     if not repair.add and not repair.drop:
         return View([before])
-    changes = [
-        verb + names(graph.ordered(nodes), FEW)
-        for verb, nodes in (("add ", repair.add), ("drop ", repair.drop))
-        if nodes
-    ]
-    title = "To make it hold, " + join(" and ", changes)
+    title = "To make it hold, " + repair.changes()
     after = claim_scene(graph, repair.claim)
     return View([before, after], title, shared=before.graph, sequence=True)
 
@@ -275,4 +301,4 @@ posed = question_scene  # OLD
 
 
 def path(trail: Trail) -> str:  # OLD
-    return lettering.marked(labelled(trail.question.graph, trail_phrase(trail)))
+    return labelled(trail.question.graph, trail_phrase(trail)).render(str, lettering.named)

@@ -10,7 +10,15 @@ from indep.figures.scene import FEW, Chart, Region, Scene, View
 from indep.figures.views.graphs import build_view, first_few, shared_if_small
 from indep.figures.views.separation import question_scene
 from indep.structure.question import Question
+from indep.structure.separation import reachable
+from indep.structure.separators import separators
 from indep.structure.statements import Independences, independences
+
+MOST_PAIRS = 30
+_KINDS = {
+    **{kind: f"{kind.capitalize()} Markov statements" for kind in ("local", "pairwise", "global")},
+    "minimal": "Testable implications",
+}
 
 
 def statement_scene(graph: Graph, claim: Claim) -> Scene:
@@ -24,10 +32,10 @@ def statement_scene(graph: Graph, claim: Claim) -> Scene:
 
 @build_view.register
 def _independences(claims: Independences) -> View:
-    graph = claims.graph._member
+    graph = claims.graph._oriented
     shown, more = first_few(claims)
     scenes = [statement_scene(graph, claim) for claim in shown]
-    title = claims.title().partition(" (")[0]
+    title = _KINDS[claims.property]
     if not scenes:
         return View([Scene(graph, title, "there are none")])
     return View(scenes, title, more, shared=shared_if_small(graph))
@@ -53,8 +61,8 @@ def _widened(graph: Graph, claim: Claim) -> Claim:
     _, y, given = map(list, claim.parts)
 
     def apart_from(nodes: list[Node]) -> list[Node]:
-        joined = graph._kernel.reachable(nodes, given).union(nodes, given)
-        return [node for node in graph.nodes if node not in joined]
+        joined = reachable(graph, nodes, given=given).union(nodes, given)
+        return [node for node in graph.observed if node not in joined]
 
     x = apart_from(y)
     return Claim(x, apart_from(x), given)
@@ -65,7 +73,7 @@ def markov_properties(g: GraphLike, about: Nodes | None = None) -> View:
 
     Each panel is one of the graph's statements, chosen to make its point, or `about` some node.
     """
-    graph = as_graph(g)._member
+    graph = as_graph(g)._oriented
 
     def some(property: str) -> list[Claim]:
         return list(islice(independences(graph, property, about=about), 100))
@@ -79,7 +87,11 @@ def markov_properties(g: GraphLike, about: Nodes | None = None) -> View:
     local = max(options, key=richness)
     x, (*others, far), shield = local.parts
     pairwise = Claim(x, [far], graph.ordered([*others, *shield]))
-    widest = max((_widened(graph, claim) for claim in some("minimal")), key=richness)
+    # The sets nearest to a node only repeat its local statement, so others are tried too.
+    pairs = [(list(claim.parts[0]), list(claim.parts[1])) for claim in some("minimal")[:MOST_PAIRS]]
+    claims = (Claim(*p, graph.ordered(z)) for p in pairs for z in islice(separators(graph, *p), 4))
+    candidates = [pairwise, *(_widened(graph, claim) for claim in claims)]
+    widest = max(candidates, key=lambda claim: (claim not in (local, pairwise), richness(claim)))
     undirected = graph.kind == "undirected"
     rules = {
         "Pairwise": (pairwise, "all other nodes" if undirected else "its other non-descendants"),

@@ -3,14 +3,18 @@
 Ids are generated and names go in labels, which is the only way that any name survives.
 """
 
+import re
+from dataclasses import replace
 from html import escape
-from itertools import count
+from itertools import count, pairwise
 
 import graphviz
 
 from indep.figures import geometry, lettering
+from indep.figures.frames import SIGNATURE
 from indep.figures.geometry import Box, Outline, Point, number
-from indep.figures.marks import Align, Patch, Picture, Shape, Stroke, Text
+from indep.figures.lettering import Run
+from indep.figures.marks import CIRCLE, Patch, Picture, Shape, Stroke, Text
 from indep.figures.themes import Style, palette, style
 
 FONTS = {"serif": "DejaVu Serif,serif", "sans": "DejaVu Sans,sans-serif"}
@@ -31,7 +35,7 @@ class _Writer:
             graph_attr={"layout": "nop2", "bgcolor": palette(theme)["paper"], "pad": "0"},
             node_attr={"fixedsize": "shape", "label": "", "margin": "0", "shape": "none"},
         )
-        self.graph.attr(notranslate="true", splines="false", overlap="true")
+        self.graph.attr(notranslate="true", splines="false", overlap="true", comment=SIGNATURE)
         self.helpers = (f"_{k}" for k in count())
         self._node(Box(0, 0, picture.width, picture.height))
         nodes = [
@@ -46,8 +50,7 @@ class _Writer:
             elif isinstance(mark, Stroke):
                 self._stroke(mark)
             elif isinstance(mark, Text):
-                pen = style(mark.look, theme)
-                self._node(mark.box, **_label(mark.phrase, pen, mark.align, mark.box.width))
+                self._text(mark, style(mark.look, theme))
 
     def _xy(self, point: Point, comma: str = ",") -> str:
         return f"{number(point.real)}{comma}{number(self.height - point.imag)}"
@@ -63,18 +66,45 @@ class _Writer:
 
     def _shape(self, shape: Shape) -> None:
         pen, outline = style(shape.look, self.theme, shape.override), shape.outline
-        flags = ["filled"] * bool(pen.fill) + [pen.dash]
-        flags += ["rounded"] * (outline.radius > 0 and not outline.is_circle)
+        if shape.chamfer:
+            sides = pairwise((*shape.corners, shape.corners[0]))
+            curve = (shape.corners[0], *(point for a, b in sides for point in (a, b, b)))
+            self._stroke(Stroke(curve, shape.look))
+            return
+        flags = ["filled", pen.dash] if pen.fill else [pen.dash]
+        flags += ["rounded"] if outline.radius and not outline.is_circle else []
+        whole = len(shape.lines) == 1 and _flows(lettering.runs(shape.label[0], pen.font))
         self._node(
             outline.box,
             "" if shape.name is None else self._id(outline),
             shape="circle" if outline.is_circle else "box",
             style=",".join(flags),
-            color=pen.line or pen.fill,
+            color=pen.line or pen.fill or "transparent",
             penwidth=number(pen.width if pen.line else 0),
             **({"fillcolor": pen.fill} if pen.fill else {}),
-            **(_label(shape.label, pen, "centre", 0) if shape.label else {}),
+            **(_label(lettering.runs(shape.label[0], pen.font), pen) if whole else {}),
         )
+        for line in [] if whole else shape.lines:
+            self._text(line, pen)
+
+    def _text(self, line: Text, pen: Style) -> None:
+        """Graphviz can't stack signs, so a line that does is set piece by piece."""
+        runs, box = lettering.runs(line.phrase, pen.font), line.box
+        if _flows(runs):
+            self._node(box, **_label(runs, pen, line.align, box.width))
+            return
+        x = box.centre.real - pen.size * sum(run.shift + run.width(pen.font) for run in runs) / 2
+        for run in runs:
+            x += run.shift * pen.size
+            # Graphviz centres a label, so a smaller one needs to come down to the baseline.
+            y = box.centre.imag - pen.size * (run.rise - 0.35 * (1 - run.size))
+            for word in re.findall(" +|[^ ]+", run.text):
+                width = run._replace(text=word).width(pen.font) * pen.size
+                if word.strip():
+                    piece = Run(word, run.italic, run.bold)
+                    label = _label([piece], replace(pen, size=pen.size * run.size))
+                    self._node(Box.at(complex(x + width / 2, y), width, 1), **label)
+                x += width
 
     def _stroke(self, stroke: Stroke) -> None:
         pen, shaft = style(stroke.look, self.theme, stroke.override), stroke.shaft
@@ -87,18 +117,23 @@ class _Writer:
         tips = [
             f"{letter},{self._xy(stroke.curve[end])}"
             for letter, end in (("s", 0), ("e", -1))
-            if stroke.heads[end]
+            if stroke.heads[end] == "arrow"
         ]
         self.graph.edge(
             tail,
             head,
             pos=_continued(" ".join(tips + [self._xy(point) for point in shaft])),
-            dir=_DIRECTIONS.get(stroke.heads, "none"),
+            dir=_DIRECTIONS.get((stroke.heads[0] == "arrow", stroke.heads[1] == "arrow"), "none"),
             color=pen.line,
             style="dashed" if "opening" in stroke.look else pen.dash,  # its dots are too fine
             penwidth=number(pen.width),
             arrowsize=number((stroke.head_length - 1.5 * pen.width) / 10, 2) if tips else None,
         )
+        for end in (end for end in (0, -1) if stroke.heads[end] == "circle"):
+            centre = shaft[end] + geometry.unit(stroke.curve[end] - shaft[end]) * CIRCLE
+            paint = {"color": pen.line, "fillcolor": palette(self.theme)["paper"]}
+            box, width = Box.at(centre, 2 * CIRCLE, 2 * CIRCLE), number(min(pen.width, 2))
+            self._node(box, shape="circle", style="filled", penwidth=width, **paint)
 
     def _patch(self, patch: Patch) -> str:
         """A filled polygon, in xdot's drawing language."""
@@ -115,19 +150,24 @@ def _continued(text: str) -> str:
     return "\\\n".join(text[k : k + 8000] for k in range(0, len(text), 8000))
 
 
-def _label(phrase: str, pen: Style, align: Align, width: float) -> dict[str, str]:
+def _flows(runs: list[Run]) -> bool:
+    """Whether a label of Graphviz can show these: it has one level of scripts, and no stacks."""
+    return all(not run.shift and run.size in (1, lettering.SCRIPT_SIZE) for run in runs)
+
+
+def _label(runs: list[Run], pen: Style, align: str = "centre", width: float = 0) -> dict[str, str]:
     face = {"fontname": FONTS[pen.font], "fontsize": number(pen.size, 2), "fontcolor": pen.text}
-    runs = lettering.runs(phrase)
-    if all(run.kind == "plain" for run in runs):
-        text = graphviz.escape(lettering.unmarked(phrase).replace("&", "&amp;"))
+    if all(run == Run(run.text) for run in runs):
+        text = graphviz.escape("".join(run.text for run in runs).replace("&", "&amp;"))
         ending = {"left": r"\l", "centre": "", "right": r"\r"}[align]
         return {"label": graphviz.nohtml(text + ending), **face}
     html = ""
-    for text, kind in runs:
-        text = escape(text).replace("\\", "\\\\").replace("]", "&#93;")
-        if kind == "letter" or (kind != "plain" and not text.isdigit()):
-            text = f"<I>{text}</I>"
-        if tag := {"below": "SUB", "above": "SUP"}.get(kind):
+    for run in runs:
+        text = escape(run.text).replace("\\", "\\\\").replace("]", "&#93;")
+        text = f"<I>{text}</I>" if run.italic else text
+        text = f"<B>{text}</B>" if run.bold else text
+        if run.rise:
+            tag = "SUP" if run.rise > 0 else "SUB"
             text = f'<{tag}><FONT POINT-SIZE="{number(pen.size * 0.85)}">{text}</FONT></{tag}>'
         html += text
     if align != "centre":

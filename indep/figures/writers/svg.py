@@ -8,7 +8,7 @@ from html import escape
 
 from indep.figures import lettering
 from indep.figures.geometry import Curve, Point, number, unit
-from indep.figures.marks import Align, Mark, Patch, Picture, Shape, Stroke, Text
+from indep.figures.marks import CIRCLE, Mark, Patch, Picture, Shape, Stroke, Text
 from indep.figures.themes import Look, Style, palette, style
 
 FONTS = {
@@ -19,7 +19,7 @@ _ANCHORS = {"left": "start", "centre": "middle", "right": "end"}
 
 
 def to_svg(picture: Picture, theme: str) -> str:
-    width, height = picture.width, picture.height
+    width, height, scale = picture.width, picture.height, picture.scale or 1
     lines = [
         _element("title", escape(picture.title or "A graphical model", quote=False)),
         _element("desc", escape(picture.description, quote=False)),
@@ -32,8 +32,8 @@ def to_svg(picture: Picture, theme: str) -> str:
         xmlns="http://www.w3.org/2000/svg",
         class_="indep",
         role="img",
-        width=f"{width}pt",
-        height=f"{height}pt",
+        width=f"{number(width * scale)}pt",
+        height=f"{number(height * scale)}pt",
         viewBox=f"0 0 {width} {height}",
         font_family=FONTS["sans"],
     )
@@ -59,7 +59,7 @@ def _mark(mark: Mark, theme: str) -> str:
         case Shape():
             return _shape(mark, style(mark.look, theme, mark.override))
         case Stroke():
-            return _stroke(mark, style(mark.look, theme, mark.override))
+            return _stroke(mark, style(mark.look, theme, mark.override), palette(theme)["paper"])
         case Patch():
             pen = style(mark.look, theme)
             return _element(
@@ -75,7 +75,7 @@ def _mark(mark: Mark, theme: str) -> str:
             )
         case Text():
             pen = style(mark.look, theme)
-            return _text(mark.at, mark.phrase, pen, mark.align, _classes(mark.look))
+            return _text(mark, pen, _classes(mark.look))
 
 
 def _xy(point: Point) -> str:
@@ -88,8 +88,8 @@ def _path(curve: Curve) -> str:
 
 def _outline(pen: Style) -> dict[str, str | float | None]:
     dashes = {
-        "dashed": "7 4" if pen.width > 2 else "5 3.5",
-        "dotted": "3 4" if pen.width > 5 else "1.5 4",
+        "dashed": "9 3" if pen.width > 5 else "7 4" if pen.width > 2 else "5 3.5",
+        "dotted": "3 4" if pen.width > 5 else "2.2 3" if pen.width > 2 else "1.5 4",
     }
     return {
         "stroke": pen.line or None,
@@ -103,24 +103,30 @@ def _shape(shape: Shape, pen: Style) -> str:
     paint = {"fill": pen.fill or "none", **_outline(pen)}
     if shape.name is None:
         paint["class_"] = _classes(shape.look)
-    if shape.outline.is_circle:
+    if shape.chamfer:
+        body = _element("polygon", None, points=" ".join(map(_xy, shape.corners)), **paint)
+    elif shape.outline.is_circle:
         body = _element("circle", None, cx=box.centre.real, cy=box.centre.imag, r=radius, **paint)
     else:
         size = {"x": box.left, "y": box.top, "width": box.width, "height": box.height}
         body = _element("rect", None, **size, rx=radius or None, **paint)
     if shape.name is None:
         return body
-    label = _text(box.centre, shape.label, pen, "centre") if shape.label else ""
-    return _element("g", body + label, class_=_classes(shape.look, "node", shape.index))
+    kind = "" if "ellipsis" in shape.look else "node"
+    label = "".join(_text(line, pen) for line in shape.lines)
+    return _element("g", body + label, class_=_classes(shape.look, kind, shape.index))
 
 
-def _stroke(stroke: Stroke, pen: Style) -> str:
+def _stroke(stroke: Stroke, pen: Style, paper: str) -> str:
     shaft = stroke.shaft
     body = _element("path", None, d=_path(shaft), fill="none", **_outline(pen))
     for end in (0, -1):
-        if stroke.heads[end]:
-            tip, base = stroke.curve[end], shaft[end]
-            way = unit(tip - base)
+        tip, base = stroke.curve[end], shaft[end]
+        way = unit(tip - base)
+        if stroke.heads[end] == "circle":
+            at, ring = base + way * CIRCLE, _outline(Style(pen.line, width=min(pen.width, 2)))
+            body += _element("circle", None, cx=at.real, cy=at.imag, r=CIRCLE, fill=paper, **ring)
+        elif stroke.heads[end]:
             wing = way * 0.38j * stroke.head_length
             corners = (tip, base - 0.5 * way + wing, base - 0.5 * way - wing)
             body += _element("polygon", points=" ".join(map(_xy, corners)), fill=pen.line)
@@ -128,30 +134,31 @@ def _stroke(stroke: Stroke, pen: Style) -> str:
     return _element("g", body, class_=_classes(stroke.look, kind, stroke.index))
 
 
-def _text(at: Point, phrase: str, pen: Style, align: Align, classes: str | None = None) -> str:
+def _text(line: Text, pen: Style, classes: str | None = None) -> str:
     content, level = "", 0.0
-    runs = lettering.runs(phrase)
-    for text, kind in runs:
-        wanted = pen.size * {"below": 0.22, "above": -0.36}.get(kind, 0)
-        slanted = kind == "letter" or (wanted != 0 and not text.isdigit())
+    runs = lettering.runs(line.phrase, pen.font)
+    for run in runs:
         settings: dict[str, str | float | None] = {
-            "dy": wanted - level or None,
-            "font_size": pen.size * lettering.SCRIPT_SIZE if wanted else None,
-            "font_style": "italic" if slanted else None,
+            "dx": pen.size * run.shift or None,
+            "dy": pen.size * (level - run.rise) or None,
+            "font_size": None if run.size == 1 else pen.size * run.size,
+            "font_style": "italic" if run.italic else None,
+            "font_weight": "bold" if run.bold else None,
         }
-        text, level = escape(text, quote=False), wanted
+        text, level = escape(run.text, quote=False), run.rise
         content += _element("tspan", text, **settings) if any(settings.values()) else text
     # A lone small letter looks centred when its x-height is, not its capitals.
-    low = runs and runs[0].kind == "letter" and runs[0].text.islower() and classes is None
+    low = classes is None and runs and (runs[0].italic or runs[0].bold) and runs[0].text.islower()
+    spaced = "  " in f" {''.join(run.text for run in runs)} "
     return _element(
         "text",
         content,
         class_=classes,
-        x=at.real,
-        y=at.imag + pen.size * (0.27 if low else 0.35),
-        text_anchor=_ANCHORS[align],
+        x=line.at.real,
+        y=line.at.imag + pen.size * (0.27 if low else 0.35),
+        text_anchor=_ANCHORS[line.align],
         font_family=FONTS["serif"] if pen.font == "serif" else None,
         font_size=number(pen.size, 2),
         fill=pen.text,
-        **{"xml:space": "preserve" if "  " in f" {lettering.unmarked(phrase)} " else None},
+        **{"xml:space": "preserve" if spaced else None},
     )
