@@ -72,6 +72,33 @@ EXAMPLES = {
         """,
         has_numbers=False,
     ),
+    "hmm": Example(
+        "A hidden Markov model: a state that is never seen, and an observation at each time",
+        "Z[t-1] -> Z[t] -> X[t]; Z[t] [latent]",
+        has_numbers=False,
+    ),
+    "mixture": Example(
+        "A mixture of K components: each of N points has a hidden label",
+        """
+        pi; z [latent, plate="N"]; x [observed, plate="N"]; mu [plate="K"]
+        pi -> z -> x <- mu
+        """,
+        has_numbers=False,
+    ),
+    "topic_model": Example(
+        "Latent Dirichlet allocation: K topics, and D documents of N words each",
+        """
+        alpha [fixed]; theta [plate="D"]; z [plate="D,N"]; w [observed, plate="D,N"]
+        beta [plate="K"]; eta [fixed]
+        alpha -> theta -> z -> w <- beta <- eta
+        """,
+        has_numbers=False,
+    ),
+    "selection": Example(
+        "Berkson's hospital study: two unrelated diseases, among the patients admitted",
+        "Diabetes -> Admitted <- Gallstones; Admitted [selected]",
+        has_numbers=False,
+    ),
     "denoising": Example("A 3×3 grid of hidden pixels, each with a noisy copy", _denoising(3)),
     "xor": Example("Z = X xor Y: independence without separation", "X -> Z <- Y"),
     "pairwise_not_local": Example(

@@ -20,3 +20,4 @@ SEPARATOR_REACH = Limit(
     "nodes in the unrolling on which a template's separator is sought",
     "no set that can be named was found that near; unroll gives a graph of a few times",
 )
+COUNT_DIGITS = Limit(4000, "digits in a count of parameters that is printed or comes from a plate")

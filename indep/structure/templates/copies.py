@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import product
-from math import prod
+from math import inf, prod
 from typing import NamedTuple, TypeAlias
 
 from indep import limits
@@ -25,6 +25,11 @@ class TimedName(str):
 def relative_name(variable: Variable, index: tuple[int, ...], time: int | None) -> Node:
     name = variable.copy_name(index, time)
     return name if time is None else TimedName(name)
+
+
+def place_order(place: Place) -> tuple[float, int]:
+    """The constants first, and then time by time."""
+    return -inf if place[1] is None else place[1], place[0]
 
 
 class Join(NamedTuple):

@@ -63,7 +63,11 @@ def explain_blanket(graph: Graph, x: Nodes) -> TemplateBlanket:
     found = blanket_terms(askable(graph), xs)
     evidence = evidence_of(template, [xs, [], found])
     unrolling = Unrolling(evidence, widened(evidence.named, template.longest_lag + 1))
+    # The unrolling may be too short for the trail that links a member.
     unrolled = blankets.explain_blanket(unrolling.graph, list(unrolling.question.x))
+    near = {member.node: member for member in unrolled.members}
+    shown = (near.get(node, Member(node, "linked")) for node in unrolling.question.given)
+    unrolled = replace(unrolled, members=tuple(shown))
     members = tuple(_member(term, unrolling, unrolled, evidence) for term in found)
     return TemplateBlanket(graph, asked, members, (xs, found), unrolled, unrolling)
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from indep.core.blocks import Block, Sentence
 from indep.core.graph import Node
 from indep.core.indices import split
-from indep.core.phrases import Phrase, join, name, names
+from indep.core.phrases import Phrase, join, names
 from indep.structure.templates.copies import Place
 from indep.structure.templates.evidence import Evidence
 from indep.structure.templates.template import Variable
@@ -69,7 +69,7 @@ def meanings(terms: Terms) -> list[Block]:
             what = f"all the {'other ' if narrower else ''}{' and '.join(axes)}"
             groups.setdefault(what, []).append(term.name)
     said: list[Phrase] = [
-        (name(nodes[0]) + " means " if len(nodes) == 1 else names(nodes, 8) + " each mean ") + what
+        names(nodes, 8) + (" mean " if nodes[1:] else " means ") + what
         for what, nodes in groups.items()
     ]
-    return [Sentence("Here " + join(", and ", said) + ".")] if said else []
+    return [Sentence("Here " + join("; ", said) + ".")] if said else []

@@ -17,6 +17,7 @@ from indep.errors import IndepError
 from indep.structure import roles
 from indep.structure.repair import Repair
 from indep.structure.separators import Constraints, Separator
+from indep.structure.templates.copies import Place
 from indep.structure.templates.evidence import Evidence
 from indep.structure.templates.naming import meanings, terms_for
 from indep.structure.templates.separation import terms_separated
@@ -75,7 +76,7 @@ class Search:
                 places = [place_of[node] for node in roles.unknown(found, set(question.given))]
                 yield terms_for(evidence, places, None)
                 if inner:
-                    yield terms_for(evidence, places, inner)
+                    yield terms_for(evidence, _without_gaps(places, evidence.named, inner), inner)
 
     def _allowed(self, added: list[Term]) -> bool:
         """Whether these spare what is excluded, and can't be taken for what is asked about."""
@@ -105,6 +106,23 @@ class Search:
         for word, listed in (("with", include), ("without", [t.name for t in self.excluded])):
             text += f", {word} " + names(listed, 12) if listed else ""
         return text
+
+
+def _without_gaps(places: list[Place], named: range, inner: range) -> set[Place]:
+    """A copy that is still needed beyond `inner` is taken at each time from its first outward."""
+    found = set(places)
+    times_of: dict[int, list[int]] = {}
+    for copy, time in places:
+        if time is not None:
+            times_of.setdefault(copy, []).append(time)
+    for copy, times in times_of.items():
+        if min(times) < inner.start:
+            nearest = max(time for time in times if time < named.start)
+            found.update((copy, time) for time in range(inner.start, nearest))
+        if max(times) >= inner.stop:
+            nearest = min(time for time in times if time >= named.stop)
+            found.update((copy, time) for time in range(nearest, inner.stop))
+    return found
 
 
 @dataclass(frozen=True, repr=False)

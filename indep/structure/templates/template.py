@@ -65,6 +65,8 @@ class Template:
         self.longest_lag = max((link.lag for link in self.links), default=0)
         self.latest = max((time for _, time in written.values() if time is not None), default=0)
         self.plates = list(dict.fromkeys(p for v in self.variables.values() for p in v.plates))
+        if graph.temporal and TIME in self.plates:
+            raise IndepError(f"in a template in time, no plate can be called {TIME}")
         self.axes = [*self.plates, TIME] if graph.temporal else self.plates
         self.order = self._topological()
         spouses = {v for link in self.links if link.mark == "<->" for v in (link.u, link.v)}

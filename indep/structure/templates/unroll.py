@@ -3,13 +3,20 @@
 from collections.abc import Mapping
 from typing import TypeAlias
 
+from indep import limits
 from indep.core import words
 from indep.core.arguments import resolve, whole_number
 from indep.core.arrows import Declarations
 from indep.core.edges import MARKS
 from indep.core.graph import Graph, GraphLike, Node, as_graph
 from indep.errors import IndepError
-from indep.structure.templates.copies import Copies, Naming
+from indep.structure.templates.copies import (
+    Copies,
+    Naming,
+    place_order,
+    relative_name,
+    unrolled_size,
+)
 from indep.structure.templates.evidence import Evidence
 from indep.structure.templates.template import TIME, Template, Variable, template_of
 from indep.structure.templates.window import Window
@@ -29,15 +36,52 @@ def unroll(g: GraphLike, sizes: Sizes, *, past: bool = False) -> Graph:
     X[1] -> X[2]; X[1] -> Y[2]; X[1] <-> Y[1]
     """
     template = template_of(as_graph(g))
-    size = read_sizes(template, sizes)
     if past and not template.graph.temporal:
         raise IndepError("this graph has no time, and so no past")
-    copies = Copies(template, {plate: range(1, size[plate] + 1) for plate in template.plates})
-    times = range(1, size[TIME] + 1 if template.graph.temporal else 2)
+    copies, times = _counted(template, sizes)
     found = copies.declarations(copies.places(times), _numbered, shift=times[-1] - template.latest)
     if past:
         add_past(found, copies, times, _numbered)
     return Graph(found)
+
+
+def variables_of_copies(template: Template, sizes: Sizes) -> dict[Node, Node]:
+    """For each node of `unroll`, the variable that it is a copy of."""
+    copies, times = _counted(template, sizes)
+    named = ((*copies.copies[k], time) for k, time in copies.places(times))
+    return {_numbered(variable, index, time): variable.name for variable, index, time in named}
+
+
+def one_step(template: Template) -> Graph:
+    """A graph, with plates, that has each family or clique whose latest time is t."""
+    copies = Copies(template, dict.fromkeys(template.plates, (1,)))
+    if template.graph.kind == "undirected":
+        places = copies.places(range(-template.longest_lag, template.longest_lag + 1))
+    else:
+        earlier = {(u, -link.lag) for u, _, link in copies.joins if link.lag}
+        places = sorted([*copies.places([0]), *earlier], key=place_order)
+    found = copies.declarations(places, lambda v, _, time: relative_name(v, (), time), _always)
+    for (k, _), node in zip(places, found.nodes, strict=True):
+        if plates := copies.copies[k][0].plates:
+            found.attributes.setdefault(node, {})["plate"] = ",".join(plates)
+    # A constant that depends on a series has it once among its parents, for all its times.
+    now = {n for (_, time), n in zip(places, found.nodes, strict=True) if not time}
+    timed = {n for (_, time), n in zip(places, found.nodes, strict=True) if time is not None}
+    found.edges = [e for e in found.edges if e[1] != "->" or e[0] in now or e[2] in timed]
+    return Graph(found)
+
+
+def _always(copy: int, time: int | None) -> bool:
+    return True
+
+
+def _counted(template: Template, sizes: Sizes) -> tuple[Copies, range]:
+    size = read_sizes(template, sizes)
+    limits.UNROLLED_SIZE.check(
+        unrolled_size(template, size, size.get(TIME, 1)), "give smaller sizes"
+    )
+    copies = Copies(template, {plate: range(1, size[plate] + 1) for plate in template.plates})
+    return copies, range(1, size[TIME] + 1 if template.graph.temporal else 2)
 
 
 def _numbered(variable: Variable, index: tuple[int, ...], time: int | None) -> Node:

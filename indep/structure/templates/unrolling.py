@@ -5,7 +5,7 @@ from functools import cached_property
 
 from indep.core.graph import Graph, Node
 from indep.structure.question import Question
-from indep.structure.templates.copies import Copies, Place, relative_name
+from indep.structure.templates.copies import Copies, Place, place_order, relative_name
 from indep.structure.templates.evidence import Evidence
 from indep.structure.templates.template import Template
 from indep.structure.templates.terms import Term, Terms, named_indices, with_spare
@@ -33,7 +33,7 @@ class Unrolling:
     def __init__(self, evidence: Evidence, times: range, more: Iterable[Place] = ()):
         self.evidence, self.copies, self.times = evidence, evidence.copies, times
         places = {*self.copies.places(times), *more}
-        self.places = sorted(places, key=lambda place: (place[1] is not None, place[1], place[0]))
+        self.places = sorted(places, key=place_order)
 
     @classmethod
     def near(cls, template: Template, terms: Terms, *, connected: bool = False) -> "Unrolling":
@@ -68,12 +68,27 @@ class Unrolling:
     def place_of(self) -> dict[Node, Place]:
         return dict(zip(self.graph.nodes, self.places, strict=True))
 
-    def around(self, nodes: Collection[Node]) -> Graph:
-        """The part to draw: the constants, and the times from the first of `nodes` to the last."""
-        times = [time for node in nodes if (time := self.place_of[node][1]) is not None]
-        shown = range(min(times, default=0), max(times, default=0) + 1)
-        kept = [node for node, (_, time) in self.place_of.items() if time is None or time in shown]
-        return self.graph.subgraph(kept)
+    def around(self, nodes: Collection[Node], *, spares: bool = True) -> Graph:
+        """The part to draw: the times from the first that is named or among `nodes` to the last.
+
+        Without `spares`, a plate keeps its spare copy only if that is its only one or is needed.
+        """
+        places, named = [self.place_of[node] for node in nodes], self.evidence.named
+        times = [named[0], named[-1], *(time for _, time in places if time is not None)]
+        shown = range(min(times), max(times) + 1)
+        needed = {plate for k, _ in places for plate in self._spare_in(k)}
+        needed |= {p for p, listed in self.copies.indices.items() if spares or len(listed) == 1}
+        return self.graph.subgraph(
+            [
+                node
+                for node, (k, time) in self.place_of.items()
+                if (time is None or time in shown) and needed.issuperset(self._spare_in(k))
+            ]
+        )
+
+    def _spare_in(self, copy: int) -> list[str]:
+        pairs = zip(self.copies.copies[copy][0].plates, self.evidence.pattern(copy), strict=True)
+        return [plate for plate, index in pairs if index is None]
 
 
 def _descents(evidence: Evidence, times: range) -> Iterator[Place]:

@@ -72,7 +72,7 @@ class TemplateVerdict(GraphVerdict):
         if not self.separated or not self.unrolling or not all(self.question.searched[:2]):
             return reason
         sizes = self.unrolling.copies.indices.items()
-        scope = [f"{len(listed)} of {words.name(plate)}" for plate, listed in sizes]
+        scope = [f"{words.name(plate)}={len(listed)}" for plate, listed in sizes]
         scope = [f"with {', '.join(scope)}"] if scope else []
         others = ["other copies"] if scope else []
         if self.graph.temporal:

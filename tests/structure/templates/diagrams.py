@@ -114,7 +114,8 @@ class Diagram:
     def separated(self, x, y, given):
         """In the moral graph of the ancestors, each family is one clique."""
         known = self.known(given)
-        x, y = x - known, y - known
+        # What is asked about stays clear of the ends, where a node can lack its parents.
+        x, y = ({n for n in side - known if abs(n[2] or 0) < self.depth // 2} for side in (x, y))
         families = {}
         for node in self.ancestors(x | y | known):
             family = {node, *self.parents[node]} - known

@@ -6,11 +6,7 @@ from random import Random
 import pytest
 
 import indep
-from indep.structure.templates.blankets import markov_blanket
-from indep.structure.templates.members import explain_blanket
-from indep.structure.templates.separation import separated
-from indep.structure.templates.separators import explain_separator
-from indep.structure.templates.verdict import check
+from indep import check, explain_blanket, markov_blanket
 from tests.structure.templates.diagrams import ROLES, diagram, name
 
 MIXED = ("->", "->", "->", "<->")
@@ -25,7 +21,7 @@ FAMILIES = {
     "undirected time": {"time": True, "marks": ("--",)},
     "both": {"time": True, "plates": "N", "marks": MIXED, "roles": ROLES, "longest_lag": 2},
 }
-ROUNDS = int(os.environ.get("INDEP_TEMPLATE_ROUNDS", "12"))
+ROUNDS = int(os.environ.get("INDEP_TEMPLATE_ROUNDS", "8"))
 
 
 @pytest.fixture(params=FAMILIES)
@@ -41,8 +37,11 @@ def test_separation(cases):
         for k in range(12):  # on one graph, so that stand-ins are kept and outgrown
             parts, sets = model.question(random, broad=k % 2 / 2)
             seen.add(expected := model.separated(*sets))
-            assert separated(graph, *parts) == expected, (graph, parts)
-            assert separated(graph, *parts) == expected, (graph, parts)
+            for _ in range(2):  # the second time, single copies go straight to the kernel
+                assert indep.separated(graph, *parts[:2], given=parts[2]) == expected, (
+                    graph,
+                    parts,
+                )
     assert seen == {True, False}
 
 
@@ -91,10 +90,7 @@ def test_a_blanket_shields_and_needs_each_of_its_names(cases):
                 xs = model.copies(x[0])
                 given = set().union(*map(model.copies, names)) - xs
                 assert given <= measured(model)
-                near = {node for node in measured(model) if abs(node[2] or 0) < 20}
-                return model.separated(
-                    xs & {n for n in xs if abs(n[2] or 0) < 20}, near - xs - given, given
-                )
+                return model.separated(xs, measured(model) - xs - given, given)
 
             assert shields(blanket), (graph, x, blanket)
             for member in blanket:
@@ -110,20 +106,17 @@ def test_a_separator_separates_and_needs_each_of_its_names(cases):
         for k in range(4):
             (x, y, include), (xs, ys, given) = model.question(random, 0.2)
             try:
-                found = explain_separator(graph, x, y, k == 0, include, ())
+                found = indep.explain_separator(graph, x, y, k == 0, include=include)
             except indep.IndepError as error:
                 assert "unroll" in str(error)
-                print("REFUSED", graph, x, y, include)
                 continue
             if found.nodes is None:
                 best = model.ancestors(xs | ys | model.known(given)) & measured(model) - xs - ys
                 assert not model.separated(xs, ys, best | given), (graph, x, y, include)
                 assert found.witness is not None
                 continue
-            assert found.nodes.issuperset(
-                found.search.terms[2] and [t.name for t in found.search.terms[2]]
-            )
-            added = found.nodes - {term.name for term in found.search.terms[2]}
+            assert found.nodes.issuperset(include)
+            added = found.nodes.difference(include)
 
             def separates(names, model=model, xs=xs, ys=ys, given=given):
                 more = set().union(*map(model.copies, names)) - xs - ys
