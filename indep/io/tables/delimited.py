@@ -40,11 +40,13 @@ class Delimited:
 
     def records(self, start: int = 0) -> Iterator[tuple[int, int, list[str]]]:
         """Each record after line `start`, with its first and last line. Comments have no cells."""
-        lines = ("" if line.startswith((b"# ", b"#\n")) else line.decode() for line in self.lines())
+        first = start + 1  # the line on which the next record starts
+        lines = (
+            "" if line.startswith((b"# ", b"#\n")) and k == first else line.decode()
+            for k, line in islice(enumerate(self.lines(), 1), start, None)
+        )
         # Only an open quotation draws the added last line into a record.
-        ended = chain(islice(lines, start, None), ["\0"])
-        reader = csv.reader(ended, delimiter=self.separator, skipinitialspace=True)
-        first = start + 1
+        reader = csv.reader(chain(lines, ["\0"]), delimiter=self.separator, skipinitialspace=True)
         with suppress(csv.Error):
             for cells in reader:
                 last = start + reader.line_num

@@ -154,6 +154,10 @@ def test_any_space_within_a_label_is_the_same(read):
     assert set(read("a,b\nlow dose,1\nlow\xa0dose,1\nlow  dose,1\n").a) == {"low dose"}
 
 
+def test_a_hash_within_a_quoted_value_starts_no_comment(read):
+    assert list(read('a,b\n"see\n# 2",1\n# a note\nx,2\n').a) == ["see # 2", "x"]
+
+
 def test_too_many_values_are_refused(read, monkeypatch):
     monkeypatch.setattr(limits, "TEXT_VALUES", limits.TEXT_VALUES._replace(most=12))
     assert read(CLEAN).size == 12
