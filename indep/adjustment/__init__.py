@@ -1,0 +1,1 @@
+"""What to adjust for, to identify a causal effect: separation with a few arrows skipped."""

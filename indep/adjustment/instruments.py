@@ -1,0 +1,95 @@
+"""Instruments (van der Zander, Textor and Liśkiewicz, 2015).
+
+z is an instrument given W if W has no forbidden node, z is connected to x given W, and W separates
+z from y in the back-door graph. In a linear model the effect is then cov(z, y | W) / cov(z, x | W).
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from indep.adjustment.effect import Effect
+from indep.core.blocks import Block, Sentence
+from indep.core.graph import GraphLike, Node, Nodes
+from indep.core.phrases import Phrase, braced, name
+from indep.core.results import Listing
+from indep.errors import IndepError
+
+
+class Instrument(NamedTuple):
+    node: Node
+    given: frozenset[Node]
+
+
+@dataclass(frozen=True, repr=False)
+class Instruments(Listing[Instrument]):
+    """The instruments for an effect, nearest to the exposure first, that use no `unavailable`."""
+
+    effect: Effect
+    unavailable: frozenset[Node]
+
+    key = "instruments"
+
+    @property
+    def holds(self) -> bool:
+        """Whether there is any."""
+        return bool(self)
+
+    def candidates(self) -> list[Node]:
+        """The nodes that conditioning on ancestors of the outcome could connect to the exposure."""
+        effect = self.effect
+        forbidden, known = effect.forbidden, effect.known(())
+        if effect.open_question or not forbidden.keys().isdisjoint(known):
+            return []
+        moves = effect.back_door.moves(list(effect.x), [*effect.y, *known])
+        reached = dict.fromkeys([effect.graph.nodes[arrival >> 1] for _, _, arrival in moves])
+        barred = self.unavailable.union(effect.y, known)
+        return [node for node in reached if node not in forbidden and node not in barred]
+
+    def among(self, candidates: Iterable[Node]) -> Iterator[Instrument]:
+        effect, back_door = self.effect, self.effect.back_door
+        x, y, known = list(effect.x), list(effect.y), effect.known(())
+        barred = [*x, *effect.causal, *self.unavailable]
+        for node in candidates:
+            # The separator nearest to y leaves the most trails open between the node and x.
+            given = back_door.separator(y, [node], known, barred)
+            if given is not None and not back_door.separated([node], x, given):
+                yield Instrument(node, frozenset(given).difference(known))
+
+    def generate(self) -> Iterator[Instrument]:
+        return self.among(self.candidates())
+
+    def title(self) -> Phrase:
+        return "Instruments for " + self.effect.phrase()
+
+    def item_phrase(self, item: Instrument) -> Phrase:
+        given = self.effect.graph.ordered(list(item.given))
+        return name(item.node) + (" given " + braced(given) if given else "")
+
+    def item_blocks(self, item: Instrument) -> list[Block]:
+        return [Sentence(self.item_phrase(item))]
+
+    def item_data(self, item: Instrument) -> Any:
+        return {"node": item.node, "given": self.effect.graph.ordered(list(item.given))}
+
+    def when_empty(self) -> list[Block]:
+        question = self.effect.open_question
+        return question.blocks() if question else [Sentence("none")]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"holds": self.holds, **super().to_dict()}
+
+
+def instruments(g: GraphLike, x: Nodes, y: Nodes, *, exclude: Nodes = ()) -> Instruments:
+    """Each instrument for the effect of x on y, with a minimal set to condition on, lazily.
+
+    The sets are of ancestors of y and of the instrument: if any instrument exists, one such does.
+    Each node costs linear time. Latent nodes and those of `exclude` are not used.
+
+    >>> list(instruments("Z -> X -> Y; X <-> Y; Z <- W -> Y", "X", "Y"))
+    [Instrument(node='Z', given=frozenset({'W'}))]
+    """
+    effect = Effect.of(g, x, y, job="instruments")
+    if len(effect.x) > 1:
+        raise IndepError("one instrument identifies the effect of one exposure; name only one")
+    return Instruments(effect, effect.unavailable(exclude))
