@@ -105,6 +105,13 @@ class Admissible:
         found = effect.back_door.blanket(y, list(hidden)).union(self.include)
         return graph.ordered(found.difference(x, graph._constants))
 
+    @property
+    def has_optimum(self) -> bool:
+        """Whether the `optimal` set is sure to be the best in every model."""
+        effect = self.effect
+        hidden = self.unavailable or effect.graph.kind in ("admg", "mag", "pag")
+        return not hidden and effect.forbidden.keys() >= set(effect.y)
+
     def allows(self, nodes: Iterable[Node]) -> bool:
         """Whether a valid set holds these nodes too."""
         return replace(self, include=(*self.include, *nodes)).minimal() is not None

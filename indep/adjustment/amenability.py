@@ -11,8 +11,10 @@ from functools import cache, partial
 from itertools import pairwise
 from typing import Any, Literal
 
+from indep.core import ancestral
 from indep.core.blocks import Block, Indent, Sentence, TrailLine
-from indep.core.graph import Edge, Graph, Node
+from indep.core.edges import identity
+from indep.core.graph import Graph, Node
 from indep.core.phrases import Phrase, name
 from indep.errors import IndepError
 from indep.kernel import HEAD, TAIL
@@ -32,11 +34,11 @@ class OpenQuestion:
 
     @property
     def marks(self) -> list[str]:
-        return [self.graph._mark(u, v) for u, v in pairwise(self.nodes)]
+        return [self.graph._mark(u, v) for u, v in self.steps]
 
     @property
-    def edges(self) -> list[Edge]:
-        return list(map(self.graph.edge, self.nodes, self.marks, self.nodes[1:]))
+    def steps(self) -> list[tuple[Node, Node]]:
+        return list(pairwise(self.nodes))
 
     def line(self) -> TrailLine:
         return TrailLine(self.nodes, [SIGNS[mark] for mark in self.marks])
@@ -56,6 +58,26 @@ class OpenQuestion:
 
     def to_dict(self) -> dict[str, Any]:
         return {"nodes": list(self.nodes), "marks": self.marks, "cause": self.cause}
+
+
+def with_all_marks(pag: Graph) -> Graph:
+    """The whole PAG of the class, for which the criterion is proven; with no circle, a MAG."""
+    nodes, written = pag.nodes, pag.edges
+    shared = ancestral.marks_of(nodes, pag._member.edges).marks_of_class()
+    edges = ancestral.edges_of(nodes, shared)
+    if set(map(identity, edges)) == set(map(identity, written)):
+        return pag
+    if not any("o" in mark for _, mark, _ in written):
+        return pag.with_edges(written, kind="mag")
+    whole = pag.with_edges(edges, kind="pag")
+    for u, mark, v in written:
+        ends = zip(mark[:: len(mark) - 1], (m := whole._mark(u, v))[:: len(m) - 1], strict=True)
+        if any(theirs == "o" != ours for ours, theirs in ends):
+            raise IndepError(
+                f"{name(u)} {mark} {name(v)} says more than the PAG's class does, and adjustment "
+                "is not defined with such knowledge; ask about pag(g), or about a MAG"
+            )
+    return whole
 
 
 def with_forced_arrows(graph: Graph) -> Graph:

@@ -1,5 +1,7 @@
 """The table of covariates: each one's role, its place in a valid set, and its use for precision."""
 
+import csv
+import io
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,10 +9,12 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 from indep.adjustment.admissible import Admissible
 from indep.adjustment.roles import Role, roles
-from indep.core import words
+from indep.core import typeset, words
 from indep.core.blocks import Block, Sentence, Table
+from indep.core.cells import guarded
 from indep.core.graph import Node
 from indep.core.phrases import Phrase, Text, braced, name
+from indep.core.progress import track
 from indep.core.results import Listing
 
 Advice: TypeAlias = Literal[
@@ -22,7 +26,7 @@ Advice: TypeAlias = Literal[
     "latent",
     "selected",
 ]
-Precision: TypeAlias = Literal["helps", "hurts", "either", "no effect"]
+Precision: TypeAlias = Literal["helps", "hurts", "no effect"]
 HEADER = ("covariate", "role", "adjusted", "adjustment", "precision")
 
 
@@ -85,22 +89,20 @@ class Covariates(Listing[Covariate]):
         return "would bias this set" if self.admissible.allows([node]) else "must be out"
 
     def _precision(self, node: Node) -> Precision:
-        """It helps by explaining the outcome, and hurts by explaining the exposure."""
+        """It hurts by explaining the exposure, or helps by explaining the outcome; never both."""
         effect = self.admissible.effect
         x, y = list(effect.x), list(effect.y)
         others = effect.known((self.reference or frozenset()) - {node})
-        hurts = not effect.graph._kernel.separated([node], x, others)
-        helps = not effect.graph._kernel.separated([node], y, others + x)
-        if helps:
-            return "either" if hurts else "helps"
-        return "hurts" if hurts else "no effect"
+        if not effect.graph._kernel.separated([node], x, others):
+            return "hurts"
+        return "no effect" if effect.graph._kernel.separated([node], y, others + x) else "helps"
 
     def title(self) -> Phrase:
         said = "Covariates for " + self.admissible.effect.phrase()
         if self.reference is None or self.reference == set(self.given):
             return said
         valid = self.admissible.effect.graph.ordered(list(self.reference))
-        return said + ", beside the valid set " + braced(valid)
+        return said + ", once the set is " + (braced(valid) if valid else "empty")
 
     def table(self) -> list[Block]:
         shown, cut = self.head()
@@ -111,6 +113,17 @@ class Covariates(Listing[Covariate]):
 
     def blocks(self) -> list[Block]:
         return [Sentence(self.title() + ":"), *(self.table() or self.when_empty())]
+
+    def to_csv(self) -> str:
+        """Every row, whatever the limit."""
+        rows = track(self.generate(), self.key, len(self.roles))
+        writer = csv.writer(text := io.StringIO(), lineterminator="\n")
+        writer.writerows([HEADER, *((guarded(str(row.node)), *row.cells()) for row in rows)])
+        return text.getvalue()
+
+    def to_latex(self) -> str:
+        """A `tabular` that needs no package."""
+        return typeset.latex(self.table())
 
     def item_data(self, item: Covariate) -> Any:
         return item._asdict()

@@ -7,7 +7,7 @@ nodes are y alone.
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any, Literal, TypeAlias
 
@@ -33,7 +33,8 @@ class Effect:
     x: tuple[Node, ...]
     y: tuple[Node, ...]
     direct: bool
-    causal: list[Node]
+    causal: list[Node] = field(compare=False, repr=False)
+    marked: Graph = field(compare=False, repr=False)  # with every arrow that all members share
 
     @classmethod
     def of(
@@ -42,6 +43,8 @@ class Effect:
         if effect not in ("total", "direct"):
             raise UnknownNameError.among(effect, ("total", "direct"), "effect")
         graph, direct = kinds.require(as_graph(g), job), effect == "direct"
+        if graph.kind == "pag":
+            graph = amenability.with_all_marks(graph)
         xs, ys = graph.ordered(x), graph.ordered(y)
         causal = graph._kernel.causal(xs, ys, (), graph.latent, direct)
         if designed := graph.fixed.intersection(xs):  # set by design, at more values than one
@@ -52,7 +55,8 @@ class Effect:
                     f"{node!r} is {graph._constants[node]}, so it does not vary and can't be "
                     + ("an exposure" if node in xs else "an outcome")
                 )
-        found = cls(graph, tuple(xs), tuple(ys), direct, causal)
+        marked = amenability.with_forced_arrows(graph)
+        found = cls(graph, tuple(xs), tuple(ys), direct, causal, marked)
         if direct:
             found._check_direct()
         return found
@@ -88,11 +92,6 @@ class Effect:
             if status := self.graph._constants.get(node):
                 raise IndepError(f"{node!r} is {status}, so it is given and can't be excluded")
         return self.graph.latent.union(excluded)
-
-    @cached_property
-    def marked(self) -> Graph:
-        """The graph, with every mark that all its members share."""
-        return amenability.with_forced_arrows(self.graph)
 
     @cached_property
     def back_door(self) -> Wiring:

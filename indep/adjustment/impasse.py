@@ -57,7 +57,7 @@ class Impasse(Result):
         shown, note = Indent([trail.line(), *why]), member_note(trail.question)
         if not effect.selection:
             return [Sentence(f"Nothing can block this biasing trail{note}:"), shown]
-        opening = "The selection " + name(trail.nodes[-1]) + f" depends on the outcome{note}:"
+        opening = "The selection " + name(trail.nodes[-1]) + f" is linked to the outcome{note}:"
         blocks: list[Block] = [Sentence(opening), shown]
         if (found := self.admissible.in_the_sample()) is not None:
             how = "adjusting for " + braced(found) if found else "the crude association"
@@ -98,7 +98,7 @@ class Impasse(Result):
         if effect.direct or effect.open_question:
             return []
         if self.front_door == []:
-            return [Sentence("No directed path leads from exposure to outcome: the effect is 0.")]
+            return front_door.FrontDoor(True, None, effect, frozenset()).blocks()
         if self._listing is not None:
             tried, all_tried = self._candidates
             if found := join("; ", map(self._listing.item_phrase, self.instruments)):

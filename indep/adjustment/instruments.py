@@ -14,6 +14,8 @@ from indep.core.graph import GraphLike, Node, Nodes
 from indep.core.phrases import Phrase, braced, name
 from indep.core.results import Listing
 from indep.errors import IndepError
+from indep.structure.question import Question
+from indep.structure.trails import Trail
 
 
 class Instrument(NamedTuple):
@@ -56,6 +58,12 @@ class Instruments(Listing[Instrument]):
             if given is not None and not back_door.separated([node], x, given):
                 yield Instrument(node, frozenset(given).difference(known))
 
+    def relevance(self, item: Instrument) -> Trail | None:
+        """A shortest open trail from the instrument to the exposure."""
+        question = Question(self.effect.graph, (item.node,), self.effect.x, tuple(item.given))
+        ports = self.effect.back_door.routes(*question.searched).shortest()
+        return None if ports is None else Trail(question, tuple(ports))
+
     def generate(self) -> Iterator[Instrument]:
         return self.among(self.candidates())
 
@@ -75,6 +83,10 @@ class Instruments(Listing[Instrument]):
     def when_empty(self) -> list[Block]:
         question = self.effect.open_question
         return question.blocks() if question else [Sentence("none")]
+
+    def blocks(self) -> list[Block]:
+        linear = [Sentence("Estimating the effect from an instrument assumes a linear model.")]
+        return [*super().blocks(), *(linear if self else ())]
 
     def to_dict(self) -> dict[str, Any]:
         return {"holds": self.holds, **super().to_dict()}

@@ -83,6 +83,8 @@ def roles(effect: Effect) -> dict[Node, Role]:
             if sources := {source[parent] for parent in parents[node] if parent in source}:
                 found[node] = _below(above, collider=len(sources) > 1)
                 source[node] = node if len(sources) > 1 else sources.pop()
+                if found[node] == "proxy of a confounder" and wiring.linked(node, TAIL, TAIL):
+                    found[node] = "confounder"  # it is part of the hidden cause
         elif gate[node] == node or above & {"confounder", "outcome"}:
             found[node], source[node] = "confounder", node
         else:

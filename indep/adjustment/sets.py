@@ -1,6 +1,6 @@
 """Adjustment sets: judging one, finding one, and listing the minimal ones."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -36,7 +36,7 @@ class AdjustmentSets(Listing[frozenset[Node]]):
         return map(frozenset, self.admissible.every_minimal())
 
     def title(self) -> Phrase:
-        return "Minimal sets to adjust for, for " + self.admissible.phrase()
+        return "Minimal adjustment sets for " + self.admissible.phrase()
 
     def item_data(self, item: frozenset[Node]) -> Any:
         return self.admissible.effect.graph.ordered(list(item))
@@ -44,15 +44,16 @@ class AdjustmentSets(Listing[frozenset[Node]]):
     def item_blocks(self, item: frozenset[Node]) -> list[Block]:
         return [Sentence(braced(self.item_data(item)))]
 
-    def blocks(self) -> Iterator[Block]:
+    def listed(self) -> Iterable[Block]:
         asked = self.admissible.phrase()
         if self.impasse is not None:
-            yield from lead("No adjustment identifies " + asked + ". ", self.impasse.blocks())
-        elif self.admissible.minimal() == []:
-            yield Sentence("No adjustment is needed to identify " + asked + ".")
-        else:
-            yield from super().blocks()
-        yield from map(Sentence, self.admissible.effect.assumptions())
+            return lead("No adjustment identifies " + asked + ". ", self.impasse.blocks())
+        if self.admissible.minimal() == []:
+            return [Sentence("No adjustment is needed to identify " + asked + ".")]
+        return super().blocks()
+
+    def blocks(self) -> Iterable[Block]:
+        return [*self.listed(), *map(Sentence, self.admissible.effect.assumptions())]
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -97,8 +98,8 @@ def adjustment_set(
     """A minimal set that identifies the effect of x on y, or None if there is none.
 
     It holds `include` and avoids `exclude`. The `optimal` set gives the least variance. With latent
-    or excluded nodes no set may do so in every model; it is then still valid. Linear time;
-    `smallest` costs a maximum flow.
+    or excluded nodes, or where x is no cause of y, no set may do so in every model; it is then
+    still valid. Linear time; `smallest` costs a maximum flow.
 
     >>> g = "A -> X -> Y; A <- C -> Y; P -> Y"
     >>> adjustment_set(g, "X", "Y"), sorted(adjustment_set(g, "X", "Y", optimal=True))
@@ -114,16 +115,11 @@ def adjustment_set(
         no_hidden = g.kind == "dag" and not g.latent and type(x) is type(y) is str
         if no_hidden and (parents := wiring.causal_parents(x, y)) is not None:
             return parents
-    found = chosen(Admissible.of(Effect.of(g, x, y, effect), include, exclude), smallest, optimal)
-    return None if found is None else frozenset(found)
-
-
-def chosen(admissible: Admissible, smallest: bool, optimal: bool) -> list[Node] | None:
     if smallest and optimal:
         raise IndepError("ask for the smallest set or for the optimal one, not both")
-    if optimal:
-        return admissible.optimal()
-    return admissible.smallest() if smallest else admissible.minimal()
+    sets = Admissible.of(Effect.of(g, x, y, effect), include, exclude)
+    found = sets.optimal() if optimal else sets.smallest() if smallest else sets.minimal()
+    return None if found is None else frozenset(found)
 
 
 def adjustment_sets(
@@ -138,7 +134,7 @@ def adjustment_sets(
     """Every minimal adjustment set, lazily and with polynomial delay. Printed, it says why not.
 
     >>> print(adjustment_sets("A -> X -> Y; A <- C -> Y", "X", "Y"))
-    Minimal sets to adjust for, for the total effect of X on Y:
+    Minimal adjustment sets for the total effect of X on Y:
       {A}
       {C}
     """

@@ -1,6 +1,6 @@
 """The verdict on an adjustment set: why it fails, how to mend it, and what each covariate is."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from typing import Any
@@ -28,6 +28,11 @@ class AdjustmentVerdict(Verdict):
     holds: bool
     effect: Effect
     given: tuple[Node, ...]
+    limit: int | None = Covariates.limit
+
+    def limited(self, limit: int | None) -> "AdjustmentVerdict":
+        """The same verdict with a table that stops at `limit` rows, or with None never."""
+        return replace(self, limit=limit)
 
     @property
     def graph(self) -> Graph:
@@ -46,6 +51,19 @@ class AdjustmentVerdict(Verdict):
             return None
         return self.effect.open_trail(self.given)
 
+    @property
+    def odds_ratio(self) -> bool:
+        """Whether the set fails only by selection on the outcome, as in a case-control study.
+
+        That leaves the odds ratio as it is (Didelez, Kreiner and Keiding, 2010).
+        """
+        effect, graph = self.effect, self.graph
+        if effect.open_question or not effect.selection or len(effect.x + effect.y) > 2:
+            return False
+        x, y, given = list(effect.x), list(effect.y), [*self.given, *graph.fixed]
+        valid = graph._kernel.adjusts(x, y, given, (), False)
+        return valid and graph._kernel.separated(x, list(graph.selected), y + given)
+
     def closed_trails(self, most: int) -> list[Trail]:
         """Those that `given` blocks among the first biasing trails that are open without it."""
         question = self.effect.question(self.given)
@@ -63,7 +81,8 @@ class AdjustmentVerdict(Verdict):
     @cached_property
     def covariates(self) -> Covariates:
         """The table of each covariate's role, and of whether to adjust for it."""
-        return Covariates(Admissible(self.effect), self.given, self._repair.nodes)
+        table = Covariates(Admissible(self.effect), self.given, self._repair.nodes)
+        return table.limited(self.limit)
 
     @property
     def roles(self) -> dict[Node, Role]:
@@ -92,7 +111,10 @@ class AdjustmentVerdict(Verdict):
             note = member_note(self.witness.question)
             blocks.append(Sentence(f"This biasing trail is open{note}:"))
             blocks.append(Indent(reasons.trail(effect, self.witness)))
-        return [*blocks, *self._repair.blocks()]
+        blocks += self._repair.blocks()
+        if self.odds_ratio:
+            blocks.append(Sentence("The set does identify the conditional causal odds ratio."))
+        return blocks
 
     def _why_valid(self) -> list[Block]:
         trails = self.closed_trails(FEW_TRAILS + 1)
@@ -121,6 +143,7 @@ class AdjustmentVerdict(Verdict):
             "given": list(self.given),
             "forbidden": list(self.forbidden),
             "witness": self.witness.to_dict() if self.witness else None,
+            "odds_ratio": self.odds_ratio,
             "repair": None if self.holds else self._repair.to_dict(),
             **{key: value for key, value in self.covariates.to_dict().items() if key != "title"},
         }
@@ -140,11 +163,14 @@ def explain_adjustment(
         C  fork, not adjusted for
     The smallest repair is to add C and drop M: adjust for {C}.
     <BLANKLINE>
-    Covariates for the total effect of X on Y, beside the valid set {C}:
+    Covariates for the total effect of X on Y, once the set is {C}:
       covariate  role        adjusted  adjustment   precision
       M          mediator    yes       must be out
       C          confounder  no        must be in
     """
-    asked = Effect.of(g, x, y, effect)
-    nodes = asked.covariates(given)
-    return AdjustmentVerdict(asked.identified_by(nodes), None, asked, nodes)
+    return judge(Effect.of(g, x, y, effect), given)
+
+
+def judge(effect: Effect, given: Nodes) -> AdjustmentVerdict:
+    nodes = effect.covariates(given)
+    return AdjustmentVerdict(effect.identified_by(nodes), None, effect, nodes)

@@ -69,7 +69,7 @@ def random_graph(random, size=6, *, confounded=0.0, latent=0.0):
 
 
 def studies(count, size=6, *, several=True, **options):
-    """Graphs with lists x and y, in which x is mostly a cause of y, and the other observed nodes."""
+    """Graphs with lists x and y, in which x is mostly a cause of y, and the covariates."""
     random = Random(0)
     for _ in range(count):
         graph = random_graph(random, size, **options)

@@ -1,6 +1,6 @@
 """Classes of DAGs: a set is valid if it is in every member."""
 
-from itertools import combinations
+from itertools import combinations, pairwise
 from random import Random
 
 import pytest
@@ -31,7 +31,7 @@ def partly_directed(count):
 def test_in_a_partly_directed_graph_a_set_is_valid_if_it_is_in_every_dag(effect):
     outcomes = set()
     for graph, x, y, rest in partly_directed(300):
-        y = y[:1] if effect == "direct" else y
+        y, rest = (y[:1], rest + y[1:]) if effect == "direct" else (y, rest)
         dags = list(members(graph))
         valid = {
             frozenset(z)
@@ -47,7 +47,7 @@ def test_in_a_partly_directed_graph_a_set_is_valid_if_it_is_in_every_dag(effect)
         verdict = explain_adjustment(graph, x, y, given=rest[:2], effect=effect)
         assert verdict.to_json()
         if (path := verdict.effect.open_question) and effect == "total":
-            steps = list(zip(path.nodes, path.nodes[1:], strict=False))
+            steps = list(pairwise(path.nodes))
             assert any(all(v in dag.children(u) for u, v in steps) for dag in dags)
         outcomes.add((graph.kind, bool(valid)))
     assert {(kind, found) for kind in ("cpdag", "pdag") for found in (True, False)} <= outcomes
@@ -72,9 +72,7 @@ def by_definition(graph, x, y, given):
         return arrow(a, b) and any(
             end != b
             and (end, b) not in marks
-            and all(
-                arrow(v, b) and marks[v, u] == "<" for u, v in zip(path, path[1:], strict=False)
-            )
+            and all(arrow(v, b) and marks[v, u] == "<" for u, v in pairwise(path))
             for *path, end in paths((a,), lambda u, v: marks[u, v] == "<")
             if path
         )
@@ -122,6 +120,13 @@ def test_the_reason_is_the_path_that_the_class_leaves_open():
     assert "X → Y is not visible" in str(adjustment_sets(Graph("X -> Y", kind="mag"), "X", "Y"))
     assert adjusts(Graph("Z -> X -> Y", kind="mag"), "X", "Y")
     assert adjusts("A o-> X <-o B; X -> Y", "X", "Y") and not adjusts("X o-o Y", "X", "Y")
+
+
+def test_a_pag_gets_the_marks_that_it_lacks_and_none_that_it_has_is_ignored():
+    assert adjusts("A o-> X <-o B; X o-> Y", "X", "Y")  # which must be X -> Y
+    assert adjusts(Graph("Z -> X -> Y", kind="pag"), "X", "Y")
+    with pytest.raises(indep.IndepError, match="says more than the PAG's class"):
+        adjusts("Z o-> X -> Y", "X", "Y")
 
 
 def test_a_mag_with_selection_is_adjusted_along_its_undirected_edges():

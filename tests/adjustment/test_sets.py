@@ -77,7 +77,8 @@ def test_the_optimal_set_has_the_least_variance_whenever_one_set_always_has(hidd
             model = Linear(graph, seed)
             variance = {z: model.variance(x, y, z) for z in valid}
             best = {z for z in best if variance[z] < min(variance.values()) * (1 + 1e-9)}
-        assert found in best or (not best and (hidden or not valid)), (graph, x, y)
+        must_exist = not hidden and y[0] in graph.descendants(x)
+        assert found in best or not (best or must_exist), (graph, x, y)
         decided += bool(best)
     assert decided > 50
 

@@ -55,13 +55,13 @@ def test_the_advice_and_the_precision_agree_with_regression():
             assert (advice == "must be in") == all(node in z for z in valid)
             assert (advice == "must be out") == all(node not in z for z in valid)
             assert (advice == "harmless") == (reference ^ {node} in valid)
-            if precision not in (None, "either"):
+            if precision:
                 change = model.variance(x, y, reference | {node})
                 change -= model.variance(x, y, reference - {node})
                 assert precision == (
                     "no effect" if abs(change) < 1e-9 else "hurts" if change > 0 else "helps"
                 )
-    assert seen >= {"needed in this set", "would bias this set", "helps", "hurts", "either"}
+    assert seen >= {"needed in this set", "would bias this set", "helps", "hurts"}
 
 
 def test_confounders_lie_on_open_back_door_trails_and_instruments_are_instruments():
