@@ -6,16 +6,15 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
+from indep import limits
 from indep.core.claim import Claim, ClaimLike, as_claim
 from indep.core.graph import Node
 from indep.core.progress import track
 from indep.core.results import Listing
-from indep.errors import IndepError, TooLargeError
+from indep.errors import IndepError
 from indep.logic.elementary import Elementary
 from indep.logic.premises import Premises, match_names, read_claims
 from indep.logic.triples import Triple, members, singletons
-
-MAX_COUNTED = 5_000_000  # statements about sets, which only listing them can count
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -56,9 +55,8 @@ class Closure(Listing[Claim]):
     def __len__(self) -> int:
         if not self.sets:
             return len(self.known)
-        count = sum(1 for _ in track(islice(self._with_sets(), MAX_COUNTED + 1), "statements"))
-        if count > MAX_COUNTED:
-            raise TooLargeError(f"there are over {MAX_COUNTED:,} statements; iterate over them")
+        statements = islice(self._with_sets(), limits.CLOSURE_COUNT.most + 1)
+        limits.CLOSURE_COUNT.check(count := sum(1 for _ in track(statements, "statements")))
         return count
 
     @cached_property

@@ -14,11 +14,9 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations, permutations
 from typing import TypeAlias
 
+from indep import limits
 from indep.core.progress import track
-from indep.errors import TooLargeError
 from indep.logic.triples import Triple, elementary_parts, members, singletons
-
-MAX_VARIABLES = 18
 
 Table: TypeAlias = list[list[int]]  # bit K of [i][j] says whether i ⊥ j | K
 
@@ -27,8 +25,7 @@ class Elementary:
     """The statements known about `size` variables, with a table for each round of the rules."""
 
     def __init__(self, size: int, positive: bool):
-        if size > MAX_VARIABLES:
-            raise TooLargeError(f"{size:,} variables are over the limit of {MAX_VARIABLES}")
+        limits.AXIOM_VARIABLES.check(size, f"there are {size:,}")
         self.size, self.positive = size, positive
         self.rounds: list[Table] = [[[0] * size for _ in range(size)]]
         self._without = [_subsets(2**size - 1 - 2**k) for k in range(size)]

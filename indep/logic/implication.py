@@ -1,17 +1,20 @@
 """`implies`: does a claim follow from others? A proof, a counterexample, or neither."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from indep.core import words
+from indep import limits
+from indep.core import typeset, words
+from indep.core.blocks import Block, Indent, Sentence, more
+from indep.core.blocks import Table as Rows
 from indep.core.claim import Claim, ClaimLike, Parts, as_claim
 from indep.core.graph import Graph
+from indep.core.phrases import Text, names
 from indep.core.progress import track
 from indep.core.results import Report, Verdict
-from indep.errors import IndepError, TooLargeError
+from indep.errors import IndepError
 from indep.logic import shannon
-from indep.logic.elementary import MAX_VARIABLES
 from indep.logic.premises import Premises, match_names, read_claims
 from indep.logic.proof import Proof, Step
 from indep.logic.theory import Theory
@@ -37,7 +40,11 @@ class Implication(Verdict):
     positive: bool
     proof: Proof | None = None
     refutation: "Counterexample | None" = field(default=None, compare=False)
-    note: str = ""
+    remark: Text = field(default="", compare=False)
+
+    @property
+    def note(self) -> str:
+        return str(self.remark)
 
     @property
     def counterexample(self) -> "Factor | None":
@@ -50,24 +57,29 @@ class Implication(Verdict):
         return self.refutation.graph if self.refutation else None
 
     def _finding(self) -> str:
-        kind = "strictly positive " * self.positive
         if self.holds:
-            return "follows from the premises" + ", given positivity" * self.positive + "."
+            return f"follows from the premises{', given positivity' if self.positive else ''}."
         if self.holds is None:
             return "is undecided."
-        return f"does not follow from the premises. They hold in this {kind}distribution:"
+        kind = "strictly positive distribution" if self.positive else "distribution"
+        return f"does not follow from the premises. They hold in this {kind}:"
 
-    def __str__(self) -> str:
-        parts = (self.proof or self.refutation, self.note)
-        return "\n".join(
-            [f"{self.claim.text(12)} {self._finding()}", *map(str, filter(None, parts))]
-        )
+    def blocks(self) -> Iterator[Block]:
+        yield Sentence(self.claim.phrase(12) + f" {self._finding()}")
+        if reason := self.proof or self.refutation:
+            yield from reason.blocks()
+        if self.remark:
+            yield Sentence(self.remark)
 
     def to_latex(self) -> str:
         """The finding, then the proof or the counterexample as a `tabular`."""
         reason = self.proof or self.refutation
-        body = reason.to_latex() if reason else self.note
-        return f"${self.claim.to_latex()}$ {self._finding()}\n\n{body}"
+        parts = [
+            f"${self.claim.to_latex()}$ {self._finding()}",
+            reason.to_latex() if reason else "",
+            typeset.phrase_latex(self.remark),
+        ]
+        return "\n\n".join(filter(None, parts))
 
     def evidence(self) -> dict[str, Any]:
         return {
@@ -94,7 +106,7 @@ def implies(premises: Premises, claim: ClaimLike, positive: bool = False) -> Imp
     False
     """
     *known, goal = match_names([*read_claims(premises), as_claim(claim)])
-    return _Inquiry(known, [goal], positive).verdict(goal)
+    return _Problem(known, [goal], positive).verdict(goal)
 
 
 @dataclass(frozen=True, repr=False)
@@ -103,14 +115,12 @@ class Derivation(Report):
 
     verdicts: tuple[Implication, ...]
 
-    def __str__(self) -> str:
-        proofs = [verdict.proof for verdict in self.verdicts if verdict.proof]
-        rows = [(proof.steps[-1].claim.text(12), proof.outline()) for proof in proofs[:MAX_LISTED]]
-        lines = ["These follow:", *words.columns(rows)] if rows else []
-        if len(proofs) > MAX_LISTED:
-            lines.append(f"  … and {len(proofs) - MAX_LISTED:,} more; the JSON holds them all.")
-        head, *against = super().__str__().split("\n\n")
-        return "\n\n".join(filter(None, [head, "\n".join(lines), *against]))
+    def blocks(self) -> Iterator[Block]:
+        yield from super().blocks()
+        proofs, rest = words.first((v.proof for v in self.verdicts if v.proof), MAX_LISTED)
+        if proofs:
+            rows = [(proof.steps[-1].claim.phrase(12), proof.outline()) for proof in proofs]
+            yield from (Sentence(), Sentence("These follow:"), Indent([Rows(rows), *more(rest)]))
 
 
 def check_markov_claims(
@@ -119,12 +129,12 @@ def check_markov_claims(
     """Which of the graph's statements follow from the claims? Each has its own verdict."""
     known = match_names(read_claims(claims), graph.nodes)
     goals = read_claims(independences(graph, property), f"{property} statements of the graph")
-    shared = _Inquiry(known, goals, positive)
+    shared = _Problem(known, goals, positive)
 
     def verdict(goal: Claim) -> Implication:
         found = shared.verdict(goal) if shared.theory.prover.complete else None
         if found is None or (found.holds is None and shared.size > shannon.MAX_VARIABLES):
-            return _Inquiry(known, [goal], positive).verdict(goal)  # fewer variables bear on one
+            return _Problem(known, [goal], positive).verdict(goal)  # fewer variables bear on one
         return found
 
     verdicts = tuple(map(verdict, track(goals, "claims", len(goals))))
@@ -133,7 +143,7 @@ def check_markov_claims(
     return Derivation(verdicts, f"The {property} Markov property", note)
 
 
-class _Inquiry:
+class _Problem:
     """The premises, put to goals that are independences or to one that is negated.
 
     Independent counterexamples can be combined, so a negated premise matters only if the others
@@ -166,9 +176,11 @@ class _Inquiry:
             if found:
                 tables.append(found)
         if len(tables) < len(must_fail):
-            return answer(None, note=self._undecided())
+            return answer(None, remark=self._undecided())
         return answer(
-            False, refutation=self._refutation(goal, must_fail, tables), note=self._strays(goal)
+            False,
+            refutation=self._refutation(goal, must_fail, tables),
+            remark=self._unmentioned(goal),
         )
 
     def _settle(self, claim: Claim) -> "Proof | Table | None":
@@ -181,14 +193,14 @@ class _Inquiry:
         from indep.logic.counterexamples import search
 
         prover, triple = self.theory.prover, self.theory.variables.triple(claim)
-        if table := search.plain(prover, triple):
+        if table := search.quick(prover, triple):
             return table
         if not prover.complete:
-            raise TooLargeError(
-                f"{self.size:,} variables bear on {claim.text(12)}, over the limit of "
-                f"{MAX_VARIABLES}, and it has no short proof or small counterexample"
+            raise limits.AXIOM_VARIABLES.error(
+                f"{self.size:,} bear on {claim.text(12)}, "
+                "and it has no short proof or small counterexample"
             )
-        return self.theory.by_shannon(claim) or search.contrived(prover, triple)
+        return self.theory.by_shannon(claim) or search.thorough(prover, triple)
 
     def _proof_of(self, goal: Claim, proof: Proof) -> Proof:
         """From a proof of the goal, or of something that a premise denies."""
@@ -208,10 +220,10 @@ class _Inquiry:
         from indep.logic.counterexamples.counterexample import Counterexample
         from indep.logic.counterexamples.search import combined
 
-        names = self.theory.variables
-        failing = dict(zip(map(names.triple, must_fail), tables, strict=True))
-        table = combined(self.theory.prover, names.triple(goal), failing)
-        return Counterexample(table, names, must_fail)
+        variables = self.theory.variables
+        failing = dict(zip(map(variables.triple, must_fail), tables, strict=True))
+        table = combined(self.theory.prover, variables.triple(goal), failing)
+        return Counterexample(table, variables, must_fail)
 
     def _undecided(self) -> str:
         tried = (
@@ -224,7 +236,7 @@ class _Inquiry:
             )
         return f"{tried} It may be true or false."
 
-    def _strays(self, goal: Claim) -> str:
+    def _unmentioned(self, goal: Claim) -> Text:
         """A misspelt name makes any claim fail, so it is pointed out."""
-        strays = [name for name in goal.variables if name not in self.mentioned]
-        return f"No premise mentions {words.names(strays, 8)}." if strays else ""
+        absent = [name for name in goal.variables if name not in self.mentioned]
+        return "No premise mentions " + names(absent, 8) + "." if absent else ""

@@ -3,28 +3,22 @@
 from collections.abc import Collection, Iterable, Iterator
 from typing import TypeAlias
 
+from indep import limits
 from indep.core.arguments import resolve
 from indep.core.claim import Claim, ClaimLike, as_claim, parse_claims
 from indep.core.graph import Node
 from indep.core.results import Listing
-from indep.errors import TooLargeError
-
-MAX_CLAIMS = 50_000
-MAX_NAMES = 1_000_000  # counting a name each time that it is used
 
 Premises: TypeAlias = ClaimLike | Iterable[ClaimLike]
 
 
 def read_claims(claims: Premises, noun: str = "premises") -> list[Claim]:
-    """The claims, in order. A listing is read from its start, and is not used up."""
-    found, names = [], 0
+    """The claims, in order."""
+    found, names, cause = [], 0, f"the {noun} have more"
     for claim in _each(claims):
         found.append(claim)
-        names += len(claim.variables)
-        if len(found) > MAX_CLAIMS or names > MAX_NAMES:
-            raise TooLargeError(
-                f"the {noun} are over the limit of {MAX_CLAIMS:,} claims or {MAX_NAMES:,} names"
-            )
+        limits.PREMISES.check(len(found), cause)
+        limits.PREMISE_NAMES.check(names := names + len(claim.variables), cause)
     return found
 
 

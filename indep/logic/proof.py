@@ -1,11 +1,13 @@
 """A proof: numbered lines, each of which can be checked against the lines that it cites."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeAlias
 
-from indep.core import latex, words
+from indep.core import latex, typeset, words
+from indep.core.blocks import Block, Indent, Sentence, Table
 from indep.core.claim import Claim
+from indep.core.phrases import Phrase, join, names
 from indep.core.results import Result
 
 Rule: TypeAlias = Literal[
@@ -33,19 +35,21 @@ class Identity(Result):
     left: Sum
     right: Sum
 
-    def _written(self, names: Callable[..., str], bar: str) -> list[str]:
-        def term(multiple: int, claim: Claim) -> str:
+    def phrase(self) -> Phrase:
+        def term(multiple: int, claim: Claim) -> Phrase:
             x, y, given = map(names, claim.parts)
-            return f"{multiple} " * (multiple > 1) + f"I({x}; {y}{f' {bar} ' * bool(given)}{given})"
+            factor = f"{multiple} " if multiple > 1 else ""
+            return Phrase(factor, "I(", x, "; ", y, " | " + given if given else "", ")")
 
-        return [" + ".join(term(*each) for each in side) for side in (self.left, self.right)]
+        sides = (self.left, self.right)
+        return join(" = ", (join(" + ", (term(*each) for each in side)) for side in sides))
 
-    def __str__(self) -> str:
-        return " = ".join(self._written(words.names, "|"))
+    def blocks(self) -> list[Block]:
+        return [Sentence(self.phrase())]
 
     def to_latex(self) -> str:
         """The identity for math mode."""
-        return " = ".join(self._written(latex.names, r"\mid"))
+        return self.phrase().render(lambda text: text.replace("|", r"\mid"), latex.name)
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -71,7 +75,8 @@ class Step:
     @property
     def reason(self) -> str:
         rule: str = "Shannon's inequalities" if self.identity else self.rule
-        rule += " and symmetry" * self.symmetry
+        if self.symmetry:
+            rule += " and symmetry"
         return f"{rule}, from {', '.join(map(str, self.sources))}" if self.sources else rule
 
     def to_dict(self) -> dict[str, Any]:
@@ -117,19 +122,24 @@ class Proof(Result):
         used = ", ".join(dict.fromkeys(rules))
         return f"{words.count(len(rules), 'step')}: {used}" if rules else "a premise"
 
-    def _remarks(self, write: Callable[[Identity], str]) -> list[str]:
-        return [
-            f"Line {step.number} rests on an identity, which holds term by term in entropies:\n"
-            f"{write(step.identity)}\n"
-            "The left side is zero and no term is negative, so each term on the right is zero."
-            for step in self.steps
-            if step.identity
-        ]
-
-    def __str__(self) -> str:
+    def blocks(self) -> Iterator[Block]:
         width = len(str(len(self.steps)))
-        rows = [(f"{s.number:{width}}. {s.claim}", s.reason) for s in self.steps]
-        return "\n".join([*words.columns(rows), *self._remarks(lambda identity: f"  {identity}")])
+        rows = [(f"{s.number:{width}}. " + s.claim.phrase(), s.reason) for s in self.steps]
+        yield Indent([Table(rows)])
+        yield from self._remarks()
+
+    def _remarks(self) -> Iterator[Block]:
+        for step in self.steps:
+            if step.identity:
+                yield Sentence(
+                    f"Line {step.number} rests on an identity, "
+                    "which holds term by term in entropies:"
+                )
+                yield Indent(step.identity.blocks())
+                yield Sentence(
+                    "The left side is zero and no term is negative, "
+                    "so each term on the right is zero."
+                )
 
     def __repr__(self) -> str:
         return f"<Proof of {self.steps[-1].claim.text(12)}: {words.count(len(self), 'line')}>"
@@ -138,8 +148,7 @@ class Proof(Result):
         """A `tabular`, then any identities. It needs no package."""
         rows = [rf"  {s.number}. & ${s.claim.to_latex()}$ & {s.reason} \\" for s in self.steps]
         table = "\n".join([r"\begin{tabular}{rll}", *rows, r"\end{tabular}"])
-        remarks = self._remarks(lambda i: rf"\begin{{center}}${i.to_latex()}$\end{{center}}")
-        return "\n\n".join([table, *remarks])
+        return f"{table}\n\n{typeset.latex(self._remarks())}".rstrip()
 
     def to_dict(self) -> dict[str, Any]:
         return {"steps": [step.to_dict() for step in self.steps]}

@@ -9,8 +9,9 @@ from collections.abc import Iterable, Iterator
 from heapq import heappop, heappush
 from itertools import count
 
+from indep import limits
 from indep.logic import shannon
-from indep.logic.elementary import MAX_VARIABLES, Elementary
+from indep.logic.elementary import Elementary
 from indep.logic.plans import STEP, Join, Plan, joins
 from indep.logic.triples import (
     Triple,
@@ -30,7 +31,7 @@ class Prover:
 
     def __init__(self, premises: Iterable[Triple], size: int, positive: bool):
         self.size, self.positive = size, positive
-        self.complete = size <= MAX_VARIABLES
+        self.complete = size <= limits.AXIOM_VARIABLES.most
         everything = 2**size - 1
         relevant = [t for t in premises if t[0] & everything and t[1] & everything]
         self.premises = restricted(relevant, everything)

@@ -8,12 +8,10 @@ then the others may as well be constants.
 from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
+from indep import limits
 from indep.core.claim import Claim
 from indep.core.graph import Node
-from indep.errors import TooLargeError
 from indep.logic.triples import Triple, members
-
-MAX_NAMED = 10_000
 
 Places: TypeAlias = dict[Node, list[tuple[int, int]]]  # which statement, and which of its sets
 
@@ -34,8 +32,7 @@ class Variables:
             blocks.setdefault(tuple(places[name]), []).append(name)
         self.names = tuple(places)
         self.blocks = list(blocks.values())
-        if len(self.blocks) > MAX_NAMED:
-            raise TooLargeError(f"the claims have over the limit of {MAX_NAMED:,} variables")
+        limits.PREMISE_VARIABLES.check(len(self.blocks))
         self.size = sum(block[0] in relevant for block in self.blocks)
         self._number = {name: k for k, block in enumerate(self.blocks) for name in block}
 

@@ -63,7 +63,7 @@ def test_statements_about_sets_are_lazy():
 
 
 def test_refusals():
-    with pytest.raises(TooLargeError, match="19 variables are over the limit of 18"):
+    with pytest.raises(TooLargeError, match=r"limit of 18 variables .* there are 19"):
         closure(independences(chain(19)))
     with pytest.raises(TooLargeError, match="limit of 50,000 claims"):
         closure(independences(chain(40), "global"))

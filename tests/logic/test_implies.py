@@ -218,7 +218,7 @@ def test_variables_that_stand_together_count_as_one():
 
 
 def test_too_large():
-    with pytest.raises(TooLargeError, match=r"40 variables bear on .* over the limit of 18"):
+    with pytest.raises(TooLargeError, match=r"limit of 18 variables .* 40 bear on"):
         implies(independences(chain(40)), "x1 _|_ x40")
     with pytest.raises(TooLargeError, match="limit of 262,144 cells"):
         implies([~Claim(k, k + 1) for k in range(0, 40, 2)], "a _|_ b")

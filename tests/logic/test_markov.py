@@ -58,5 +58,5 @@ def test_text_for_nodes_that_are_numbers():
 
 def test_large_graphs():
     assert checked(chain(25), independences(chain(25)), "pairwise").holds
-    with pytest.raises(TooLargeError, match="global statements of the graph are over the limit"):
+    with pytest.raises(TooLargeError, match="global statements of the graph have more"):
         check_markov(chain(25), independences(chain(25)))

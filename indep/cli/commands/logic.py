@@ -6,6 +6,7 @@ from itertools import chain
 import indep
 from indep.cli.command import CLAIMS, GRAPH, LATEX, LIMIT, Output, argument, command, switch
 from indep.cli.inputs import limited, load_claims, load_graph
+from indep.core.blocks import Sentence
 from indep.errors import IndepError
 from indep.structure.statements import PROPERTIES
 
@@ -74,5 +75,8 @@ def derive(args: Namespace) -> object:
     report = check_markov_claims(graph, premises, args.property, positive=args.positive)
     if args.json or not (args.latex or args.proofs):
         return report
-    reasons = [verdict.to_latex() if args.latex else str(verdict) for verdict in report.verdicts]
-    return Output("\n\n".join([report.summary(), *reasons]), {}, report, report.holds)
+    if args.latex:
+        parts = [report.summary(), *(verdict.to_latex() for verdict in report.verdicts)]
+        return Output("\n\n".join(parts), {}, report, report.holds)
+    reasons = (block for verdict in report.verdicts for block in (Sentence(), *verdict.blocks()))
+    return Output([Sentence(report.summary()), *reasons], {}, report, report.holds)

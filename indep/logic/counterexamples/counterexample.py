@@ -1,6 +1,6 @@
 """`Counterexample`: a table with the user's names on it, and the numbers that show the failure."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -9,9 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from indep.core import latex, words
+from indep import limits
+from indep.core import typeset
+from indep.core.blocks import Block, Indent, Sentence, more
+from indep.core.blocks import Table as Rows
 from indep.core.claim import Claim
 from indep.core.graph import Graph, Node
+from indep.core.phrases import Phrase, join, name, names
 from indep.core.results import Result
 from indep.logic.counterexamples.tables import Table
 from indep.logic.variables import Variables
@@ -19,7 +23,6 @@ from indep.logic.variables import Variables
 if TYPE_CHECKING:
     from indep.models import Factor
 
-MAX_AXES = 64  # past this, the constants are left out of the factor
 MAX_ROWS_SHOWN = 72
 
 
@@ -38,7 +41,7 @@ class Counterexample(Result):
 
     @cached_property
     def constants(self) -> tuple[Node, ...]:
-        return tuple(name for name in self.names.names if name not in self.variables)
+        return tuple(node for node in self.names.names if node not in self.variables)
 
     @cached_property
     def factor(self) -> "Factor":
@@ -49,7 +52,7 @@ class Counterexample(Result):
         states = {
             name: list(range(n)) for name, n in zip(self.variables, weights.shape, strict=True)
         }
-        if len(self.names.names) <= MAX_AXES:
+        if len(self.names.names) <= limits.TABLE_VARIABLES.most:
             states |= {name: [0] for name in self.constants}
         values = (weights / self.table.total).astype(float)
         return Factor(states, values.reshape([len(each) for each in states.values()]))
@@ -78,51 +81,40 @@ class Counterexample(Result):
         parts = [[(name, state) for k, name, state in states if part >> k & 1] for part in triple]
         return parts, Fraction(int(xyz[cell]), int(yz[cell])), Fraction(int(xz[cell]), int(z[cell]))
 
-    def _contrast(self, claim: Claim, as_latex: bool = False) -> str:
+    def _contrast(self, claim: Claim) -> Sentence:
         (x, y, z), with_y, without_y = self._failure(claim)
-        name, bar = (latex.name, r" \mid ") if as_latex else (words.name, " | ")
 
-        def equation(given: list[tuple[Node, int]], value: Fraction) -> str:
-            sides = (", ".join(f"{name(n)}={state}" for n, state in s) for s in (x, given) if s)
-            text = f"P({bar.join(sides)}) = {value}"
-            return f"${text}$" if as_latex else text
+        def equation(given: list[tuple[Node, int]], value: Fraction) -> Phrase:
+            sides = (join(", ", (name(n) + f"={state}" for n, state in s)) for s in (x, given) if s)
+            return "P(" + join(" | ", sides) + f") = {value}"
 
-        written = f"${claim.to_latex()}$" if as_latex else claim.text(12)
-        return f"{written} fails: {equation(y + z, with_y)}, but {equation(z, without_y)}."
+        numbers = equation(y + z, with_y) + ", but " + equation(z, without_y)
+        return Sentence(claim.phrase(12) + " fails: " + numbers + ".")
 
-    def _cells(self) -> list[list[str]]:
+    def _rows(self) -> Rows:
         """The rows that are shown, with one denominator so that they can be added."""
         total = self.table.total // int(np.gcd.reduce(self.table.weights, axis=None))
-        return [[*map(str, cell), f"{p * total}/{total}"] for cell, p in self.rows(MAX_ROWS_SHOWN)]
+        rows = [[*map(str, cell), f"{p * total}/{total}"] for cell, p in self.rows(MAX_ROWS_SHOWN)]
+        return Rows(rows, [*map(name, self.variables), "P"])
 
-    def _cut(self) -> list[str]:
-        more = int(np.count_nonzero(self.table.weights)) - MAX_ROWS_SHOWN
-        return [f"The table has {words.count(more, 'more row')}, in the JSON."] if more > 0 else []
-
-    def __str__(self) -> str:
-        lines = words.columns([[*map(words.name, self.variables), "P"], *self._cells()])
-        lines += filter(None, [*self._cut(), self.table.recipe])
+    def _remarks(self) -> Iterator[Block]:
+        yield from more(max(0, int(np.count_nonzero(self.table.weights)) - MAX_ROWS_SHOWN), "row")
+        if self.table.recipe:
+            yield Sentence(self.table.recipe)
         if self.constants:
             verb = "is" if len(self.constants) == 1 else "are"
-            lines.append(f"{words.names(self.constants, 8)} {verb} constant.")
+            yield Sentence(names(self.constants, 8) + f" {verb} constant.")
         if self.graph and self.graph.edges:
-            lines.append(f"Its graph is {self.graph.subgraph(list(self.variables))}.")
-        return "\n".join([*lines, *map(self._contrast, self.broken)])
+            edges = (name(u) + f" {mark} " + name(v) for u, mark, v in self.graph.edges)
+            yield Sentence("Its graph is " + join("; ", edges) + ".")
+        yield from map(self._contrast, self.broken)
+
+    def blocks(self) -> list[Block]:
+        return [Indent([self._rows()]), *self._remarks()]
 
     def to_latex(self) -> str:
         """A `tabular` of the rows, then the numbers that differ."""
-        head = [*(f"${latex.name(name)}$" for name in self.variables), "$P$"]
-        first, *rest = (" & ".join(row) + r" \\" for row in [head, *self._cells()])
-        table = [
-            rf"\begin{{tabular}}{{{'c' * len(head)}}}",
-            first,
-            r"\hline",
-            *rest,
-            r"\end{tabular}",
-        ]
-        constants = [f"Constant: ${latex.names(self.constants)}$."] * bool(self.constants)
-        contrasts = (self._contrast(claim, as_latex=True) for claim in self.broken)
-        return "\n\n".join(["\n".join(table), *self._cut(), *constants, *contrasts])
+        return typeset.latex([self._rows(), *self._remarks()])
 
     def to_dict(self) -> dict[str, Any]:
         return {

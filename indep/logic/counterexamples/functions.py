@@ -1,6 +1,6 @@
 """Counterexamples in which every variable is a function of a few equally likely outcomes.
 
-Such a variable is a partition of the outcomes. A stock of partitions, with a table of their joins
+Such a variable is a partition of the outcomes. A family of partitions, with a table of their joins
 and entropies, makes trying one a matter of four look-ups.
 """
 
@@ -14,7 +14,7 @@ from typing import NamedTuple, TypeAlias
 from indep.logic.counterexamples.tables import MAX_CELLS, Table, nearest_first
 from indep.logic.triples import Triple, members, restricted, swapped
 
-MAX_TRIES = 500_000  # for each stock
+MAX_TRIES = 500_000  # for each family
 
 Column: TypeAlias = tuple[int, ...]  # the state at each outcome, numbered as they first appear
 
@@ -37,7 +37,7 @@ class _Test(NamedTuple):
         return cls([list(members(part & ~new)) for part in parts], bool(parts[2] & new), must_hold)
 
 
-class Stock:
+class Partitions:
     """The given functions and all their joins, those with the fewest states first."""
 
     def __init__(self, functions: Iterable[Iterable[int]], recipe: str):
@@ -112,18 +112,18 @@ def _tests(premises: list[Triple], goal: Triple, order: list[int]) -> Iterator[l
 
 
 @cache
-def linear(modulus: int, dimension: int) -> Stock:
+def linear(modulus: int, dimension: int) -> Partitions:
     """Sums of independent fair digits."""
     points = list(product(range(modulus), repeat=dimension))
     sums = ([sum(map(int.__mul__, f, p)) % modulus for p in points] for f in points)
     recipe = f"These are made of sums, modulo {modulus}, of {dimension} fair digits."
     if modulus == 2:
         recipe = f"These are made of copies and parities of {dimension} fair bits."
-    return Stock(sums, recipe if dimension > 1 else "These are copies of one fair bit.")
+    return Partitions(sums, recipe if dimension > 1 else "These are copies of one fair bit.")
 
 
 @cache
-def arbitrary(outcomes: int) -> Stock:
+def arbitrary(outcomes: int) -> Partitions:
     """All functions of a fair die."""
     recipe = f"These are functions of {outcomes} equally likely outcomes."
-    return Stock(product((0, 1), repeat=outcomes), recipe)
+    return Partitions(product((0, 1), repeat=outcomes), recipe)

@@ -44,10 +44,10 @@ def walk(premises: list[Triple], goal: Triple, size: int) -> Table | None:
     candidates = nearest_first(goal, size)
     walked = 0
     while walked < MAX_WALKED:
-        three = [3] * (walked > MAX_WALKED // 3)  # bits first, for a shorter table
+        three = [3] if walked > MAX_WALKED // 3 else []  # bits first, for a shorter table
         states: dict[int, int] = {}
         for k in candidates[:2] + random.sample(candidates[2:], len(candidates) - 2):
-            wanted = random.choice([2] * 6 + three + [1] * (len(states) > 1))
+            wanted = random.choice([2] * 6 + three + ([1] if len(states) > 1 else []))
             if 1 < wanted <= MAX_WALK_CELLS / prod(states.values()):
                 states[k] = wanted
         variables = tuple(sorted(states))

@@ -1,4 +1,4 @@
-"""Where to look for a counterexample, from the plainest kind to the most contrived."""
+"""Where to look for a counterexample, from the simplest kind to the least."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -12,7 +12,7 @@ from indep.logic.prover import Prover
 from indep.logic.triples import Triple, restricted, singletons
 
 
-def plain(prover: Prover, goal: Triple) -> Table | None:
+def quick(prover: Prover, goal: Triple) -> Table | None:
     """From a graph, or from copies and parities of a bit or two. These are quick to rule out."""
 
     def attempts() -> Iterator[Table | None]:
@@ -24,8 +24,8 @@ def plain(prover: Prover, goal: Triple) -> Table | None:
     return _first(attempts())
 
 
-def contrived(prover: Prover, goal: Triple) -> Table | None:
-    """From larger stocks of functions, or from effects that cancel."""
+def thorough(prover: Prover, goal: Triple) -> Table | None:
+    """From larger families of functions, or from effects that cancel."""
     problem = prover.premises, goal, prover.size
 
     def attempts() -> Iterator[Table | None]:

@@ -11,11 +11,11 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from indep.errors import TooLargeError
+from indep import limits
 from indep.logic.triples import Triple, members, restricted
 
-MAX_BITS = 18
-MAX_CELLS = 2**MAX_BITS
+MAX_CELLS = limits.COUNTEREXAMPLE_CELLS.most
+MAX_BITS = MAX_CELLS.bit_length() - 1
 
 Edge: TypeAlias = tuple[int, str, int]
 Odds: TypeAlias = tuple[int, int]  # of 0 and of 1
@@ -87,11 +87,10 @@ class Table:
 
     def times(self, other: "Table") -> "Table":
         """Each variable as a pair of independent parts. A statement holds if it does in both."""
-        if self.weights.size * other.weights.size > MAX_CELLS:
-            raise TooLargeError(
-                "the claim does not follow, but a counterexample that meets all the negated "
-                f"premises would be over the limit of {MAX_CELLS:,} cells"
-            )
+        limits.COUNTEREXAMPLE_CELLS.check(
+            self.weights.size * other.weights.size,
+            "the claim does not follow, but it takes more to meet all the negated premises",
+        )
         variables = tuple(members(self.mask | other.mask))
         kind = _exact(self.total * other.total)
         first, second = (

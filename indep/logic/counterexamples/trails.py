@@ -14,7 +14,7 @@ from indep.core.graph import Graph
 from indep.logic.counterexamples.tables import FAIR, MAX_CELLS, RARE, Edge, Odds, Table
 from indep.logic.triples import Triple, members, restricted
 
-MAX_EFFORT = 2_000_000  # a unit for each premise looked at
+MAX_EFFORT = 2_000_000  # a unit for each premise looked at, and for other steps by their cost
 
 
 class _Partial(NamedTuple):
@@ -82,7 +82,9 @@ def _extensions(trail: _Partial, goal: Triple, joinable: list[int]) -> Iterator[
             yield _Partial((*edges, (hanging, "->", new)), used | 2**new, end, arrived_by, still)
         return
     observed = z >> end & 1
-    marks = ["->"] * (not observed and arrived_by != "<->") + ["<-", "<->"] * (arrived_by != "<-")
+    marks = ["->"] if not observed and arrived_by != "<->" else []
+    if arrived_by != "<-":
+        marks += ["<-", "<->"]
     for mark in marks:
         collider = end if mark != "->" and not observed else None
         for new in members(joinable[end] & ~(used | x)):
@@ -93,7 +95,8 @@ def _bits_along(trail: tuple[Edge, ...], positive: bool) -> Table:
     edges = tuple((v, "->", u) if mark == "<-" else (u, mark, v) for u, mark, v in trail)
     children: dict[int, list[int]] = {node: [] for u, _, v in edges for node in (u, v)}
     for u, mark, v in edges:
-        children[u] += [v] * (mark == "->")
+        if mark == "->":
+            children[u].append(v)
 
     def below(node: int) -> int:
         return int(2**node + sum(map(below, children[node])))
@@ -104,9 +107,9 @@ def _bits_along(trail: tuple[Edge, ...], positive: bool) -> Table:
     flips += [(below(node), FAIR) for node in children if node not in caused]
     flips += [(below(node), RARE) for node in set(caused) if positive]
     rule = "is the xor of its parents" if len(caused) > len(set(caused)) else "copies its parent"
-    recipe = (
-        "Each <-> is a hidden fair bit, and a parent of both its ends. " * bool(hidden)
-        + f"A variable with no parent is a fair bit. Any other {rule}"
-        + ", but is flipped one time in ten" * positive
-    )
+    recipe = f"A variable with no parent is a fair bit. Any other {rule}"
+    if hidden:
+        recipe = f"Each <-> is a hidden fair bit, and a parent of both its ends. {recipe}"
+    if positive:
+        recipe += ", but is flipped one time in ten"
     return Table.of_flips(flips, recipe + ".", edges)
