@@ -4,9 +4,12 @@ from itertools import product
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import indep
 from indep import Graph, IndepError, MarkovNet, TooLargeError
+from indep.io.models import bif, uai
 from indep.io.reading import parse_graph, parse_model
 from tests.io.samples import BIF, CHILD_FASTEST, CHILD_SLOWEST, HUGIN, MODEL, UAI, XDSL, XMLBIF
 
@@ -147,7 +150,7 @@ def test_a_default_row_for_too_many_parents_is_refused_before_it_is_expanded():
     text = "".join(f"variable {n} {{ type discrete [2] {{a, b}}; }}\n" for n in [*parents, "c"])
     text += "".join(f"probability ({n}) {{ table 0.5, 0.5; }}\n" for n in parents)
     text += f"probability (c | {', '.join(parents)}) {{ default 0.5, 0.5; }}"
-    with pytest.raises(TooLargeError, match="line 82: with the table of c"):
+    with pytest.raises(TooLargeError, match="the table of c, on line 82"):
         parse_model(text, "wide.bif")
     assert len(parse_graph(text, "wide.bif").edges) == 40
 
@@ -229,3 +232,90 @@ def test_files_that_pgmpy_writes(writer, tmp_path):
     theirs = readwrite.BIFReader(str(tmp_path / "ours.bif")).get_model()
     getattr(readwrite, writer)(theirs).write(str(tmp_path / "theirs"))
     assert indep.read_model(tmp_path / "theirs") == MODEL
+
+
+def test_xdsl_marks_a_deterministic_node():
+    start, end = XDSL.index('<cpt id="moss">'), XDSL.index("</nodes>")
+    node = (
+        '<deterministic id="moss"><state id="no"/><state id="yes"/><parents>soil</parents>'
+        "<resultingstates>no yes</resultingstates></deterministic>"
+    )
+    assert parse_graph(XDSL[:start] + node + XDSL[end:], "x.xdsl").deterministic == {"moss"}
+
+
+def test_bif_quotes_only_what_it_must():
+    states = ["<5", "12+", ">=7.5", "(0_5]", "a/b", "very dry", "a,b", "table", "http://x"]
+    text = bif.compose(indep.random_model("age -> b", {"age": states, "b": ["no", "yes"]}))
+    assert '{ <5, 12+, >=7.5, (0_5], a/b, "very dry", "a,b", "table", "http://x" }' in text
+
+
+TEXTS = st.text('a1 ()[]<+/*:;,|"{}\\#%=é\n', max_size=4) | st.just("a-property")
+
+
+@given(
+    st.lists(TEXTS, min_size=2, max_size=2, unique=True),
+    st.lists(TEXTS, min_size=1, max_size=3, unique=True),
+)
+def test_any_name_or_state_reads_back_from_bif(names, states):
+    model = indep.random_model([tuple(names)], dict.fromkeys(names, states))
+    assert parse_model(bif.compose(model), "x.bif") == model
+
+
+@pytest.mark.parametrize("writer", [bif, uai])
+def test_roles_and_plates_read_back(writer):
+    graph = Graph("k -> u -> d -> s; k [fixed]; u [latent]; d [deterministic]; s [selected]")
+    model = indep.random_model(graph, dict.fromkeys("uds", ("0", "1")) | {"k": ["0"]})
+    said = {**graph.attributes, "u": {"plate": "n = 1, ..., N,K"}}
+    model = indep.BayesNet.from_factors(model.factors.values(), latent="u", attributes=said)
+    text = writer.compose(model)
+    assert parse_model(text, "file") == model and parse_graph(text, "file") == model.graph
+    assert model.graph.plates == {"u": ("n = 1, ..., N", "K")}
+
+
+def test_roles_in_a_file_of_version_0_1_gain_their_meaning():
+    """That version gave every node a random table, whatever its marks."""
+    marks = {"k": "fixed", "d": "deterministic", "s": "selected"}
+    plain = indep.random_model("k -> {a b}; a -> s <- c; a -> d -> {x y}")
+    text = bif.compose(plain)
+    for node, mark in marks.items():
+        text = text.replace(
+            f"variable {node} {{", f'variable {node} {{ property attributes = "{mark}";'
+        )
+    model = parse_model(text, "old.bif")
+    assert (model.factors["d"].values == plain.factors["d"].values).all()
+    assert indep.check(model, "a _|_ b").holds and not indep.check(model, "a _|_ c").holds
+    assert indep.separated(model, "x", "y", given="a")
+    assert not indep.check(model, "x _|_ y | a").holds  # the table of d is no function
+    assert indep.check_markov(model.graph, model).holds is False
+
+
+CHILD_SLOWEST_UAI = "BAYES\n2\n{0} {0}\n2\n1 0\n2 0 1\n\n{0}\n{1}\n{2}\n{3}"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CHILD_SLOWEST_UAI.format(2, "0.5 0.5", 4, "0.8 0.04 0.2 0.96"),
+        CHILD_SLOWEST_UAI.format(2, "0.5 0.5", 4, "0.8 0.04 0.2 0.96").replace("\n", " "),
+        CHILD_SLOWEST_UAI.format(2, "0.5 0.5", 4, "0.5 0.501 0.5 0.499"),
+        CHILD_SLOWEST_UAI.format(3, "0.2 0.3 0.5", 9, "0 0 1 1 0 0 0 1 0"),  # sums to 1 both ways
+    ],
+)
+def test_pgmpys_order_in_uai_is_named(text):
+    assert parse_graph(text, "x.uai") == Graph("0 -> 1")
+    with pytest.raises(IndepError, match="table of 1, the child seems to change slowest, as pgmpy"):
+        parse_model(text, "x.uai")
+
+
+def test_a_table_that_fits_both_orders_is_read_as_uai_says():
+    shift = indep.BayesNet({"0": [0.2, 0.3, 0.5], "1 | 0": [[0, 1, 0], [0, 0, 1], [1, 0, 0]]})
+    read = parse_model(uai.compose(shift), "x.uai")
+    assert (read.factors["1"].values == shift.factors["1"].values).all()
+
+
+def test_the_uai_that_pgmpy_writes(tmp_path):
+    readwrite = pytest.importorskip("pgmpy.readwrite")
+    indep.write(MODEL, tmp_path / "ours.bif")
+    text = str(readwrite.UAIWriter(readwrite.BIFReader(str(tmp_path / "ours.bif")).get_model()))
+    with pytest.raises(IndepError, match="as pgmpy writes it"):
+        parse_model(text, "theirs.uai")

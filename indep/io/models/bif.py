@@ -23,17 +23,19 @@ Rows: TypeAlias = dict[tuple[str, ...], list[float]]
 
 _BLOCK = re.compile(
     rf"[\s;]*+(?:(?i:(network|variable|probability))\b({FLAT})"
-    rf"\{{({FLAT}(?:\{{{FLAT}\}}{FLAT})*+)\}}|(.++)|\Z)"
+    rf"\{{({FLAT}(?>(?:\{{{FLAT}\}}{FLAT})*))\}}|(.++)|\Z)"
 )
 _TYPE = re.compile(rf"(?i:type\s++discrete)\s*+\[\s*+(\d{{1,9}})\s*+\][\s=]*+\{{({FLAT})\}}")
 # A property ends with its line where the semicolon was forgotten.
 _PROPERTY = re.compile(
-    rf'{QUOTED}|\{{{FLAT}\}}|\([^()]*+\)|\bproperty\b((?:[^;\n"]++|{QUOTED})*+);?'
+    rf'{QUOTED}|\{{{FLAT}\}}|\((?>(?:[^()"]++|{QUOTED})*)\)|'
+    rf'\bproperty\b((?>(?:[^;\n"]++|{QUOTED})*));?'
 )
-_STATEMENT = re.compile(rf'(?:[^;"]++|{QUOTED})++')
-_IS_BARE = re.compile(
-    r"(?!(?:network|variable|probability|property|table|default)\Z)[\w.-]+"
-).fullmatch
+_STATEMENT = re.compile(rf'(?>(?:[^;"]++|{QUOTED})+)')
+# Quotes are a last resort: bnlearn keeps them as part of the name.
+_NEEDS_QUOTES = re.compile(
+    r'[\s,;|"{}\\]|/[/*]|\bproperty\b|\A(?:network|variable|probability|table|default|)\Z'
+)
 
 
 def parse(text: str) -> Network:
@@ -160,17 +162,17 @@ def compose(model: "BayesNet") -> str:
     for node in model.graph.nodes:
         states = model.states[node]
         lines += [
-            f"variable {_spelled([node])} {{",
+            f"variable {_spelled([node], '()')} {{",
             f"  type discrete [ {len(states)} ] {{ {_spelled(states)} }};",
         ]
-        said = properties.texts(model.graph.attributes.get(node, {}))
+        said = properties.texts(model.graph, node)
         lines += [f"  property {text};" for text in said]
         lines.append("}")
     for node in track(model.graph.nodes, "tables", len(model.states)):
         factor = model.factors[node]
         *parents, _ = factor.states
-        given = f" | {_spelled(parents)}" if parents else ""
-        lines.append(f"probability ( {_spelled([node])}{given} ) {{")
+        given = f" | {_spelled(parents, '()')}" if parents else ""
+        lines.append(f"probability ( {_spelled([node], '()')}{given} ) {{")
         keys = product(*([_spelled([state]) for state in factor.states[p]] for p in parents))
         rows = factor.values.reshape(-1, factor.values.shape[-1]).tolist()
         for key, row in zip(keys, rows, strict=True):
@@ -180,5 +182,8 @@ def compose(model: "BayesNet") -> str:
     return "\n".join(lines) + "\n"
 
 
-def _spelled(names: Iterable[object]) -> str:
-    return ", ".join(text if _IS_BARE(text) else words.quote(text) for text in map(str, names))
+def _spelled(names: Iterable[object], special: str = "") -> str:
+    def bare(text: str) -> bool:
+        return text.isprintable() and not (_NEEDS_QUOTES.search(text) or set(special) & set(text))
+
+    return ", ".join(text if bare(text) else words.quote(text) for text in map(str, names))

@@ -1,6 +1,6 @@
 """What BIF and Hugin files share: comments, quoted text, and blocks in braces.
 
-Every pattern is possessive, so that a damaged file is scanned in linear time too.
+No pattern backtracks, so that a damaged file is scanned in linear time too.
 """
 
 import re
@@ -8,8 +8,8 @@ from collections.abc import Container
 
 from indep.core import words
 
-QUOTED = r'"(?:[^"\\]++|\\[\s\S])*+"'
-FLAT = rf'(?:[^{{}}"]++|{QUOTED})*+'  # text up to the next brace
+QUOTED = r'"(?>(?:[^"\\]++|\\[\s\S])*)"'
+FLAT = rf'(?>(?:[^{{}}"]++|{QUOTED})*)'  # text up to the next brace
 
 _NAME = re.compile(rf'{QUOTED}|[^\s,|"]++')
 

@@ -10,7 +10,7 @@ from indep.io.faults import Lines, fault, shown
 from indep.io.models.blocks import FLAT, QUOTED, family, names, without_comments
 from indep.io.models.network import Network, Numbers, Table, as_listed, refusal
 
-_VALUE = rf'(?:[^;{{}}"]++|{QUOTED})*+'
+_VALUE = rf'(?>(?:[^;{{}}"]++|{QUOTED})*)'
 _STATEMENT = re.compile(
     r"\s*+(?P<start>)(?:"
     r"(?P<kind>(?:(?:discrete|continuous)\s++)?(?:node|decision|utility|function))"

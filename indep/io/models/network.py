@@ -6,8 +6,9 @@ from itertools import combinations
 from math import comb, prod
 from typing import Any, NamedTuple, NoReturn, TypeAlias, TypeVar
 
+from indep import limits
 from indep.core import arrows, words
-from indep.errors import IndepError, TooLargeError, UnknownNameError
+from indep.errors import IndepError, UnknownNameError
 from indep.io.faults import fault
 
 T = TypeVar("T")
@@ -65,9 +66,8 @@ class Network:
         if self.directed:
             found.edges = [(u, "->", scope[-1]) for scope in scopes for u in scope[:-1]]
             self._refuse_cut()
-        elif sum(comb(len(scope), 2) for scope in scopes) > arrows.MAX_EDGES:
-            raise TooLargeError(f"the tables make more than {arrows.MAX_EDGES:,} edges")
         else:
+            limits.DECLARED_EDGES.check(sum(comb(len(scope), 2) for scope in scopes))
             found.edges = [(u, "--", v) for scope in scopes for u, v in combinations(scope, 2)]
         return found
 

@@ -1,9 +1,10 @@
 """A variable's attributes as the `property` texts of BIF, XMLBIF and our UAI."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from indep.core import words
+from indep.core.graph import Graph, Node
 from indep.io import extras
 from indep.io.conventions import position
 from indep.io.models.blocks import QUOTED
@@ -25,7 +26,10 @@ def attributes(properties: Iterable[str]) -> dict[str, str]:
     return found
 
 
-def texts(said: Mapping[str, str]) -> list[str]:
+def texts(graph: Graph, node: Node) -> list[str]:
+    said = dict(graph.attributes.get(node, {}))
+    if node in graph.latent:
+        said["latent"] = ""
     found = [f"position = ({place[0]}, {place[1]})"] if (place := position(said)) else []
     found += [f"label = {words.quote(said['label'])}"] if "label" in said else []
     found += [f'{extras.KEY} = "{rest}"'] if (rest := extras.packed(said)) else []

@@ -4,14 +4,15 @@ from math import inf, prod
 
 import numpy as np
 
+from indep import limits
 from indep.core import words
 from indep.core.progress import track
-from indep.errors import IndepError, TooLargeError
+from indep.errors import IndepError
 from indep.io.faults import fault
 from indep.io.models.network import Network, Table, expect
 from indep.models import BayesNet, Factor, MarkovNet
 from indep.models.bayes_net import ROUNDING, uneven_rows
-from indep.models.variables import MAX_AXES, MAX_CELLS, Array, States, checked_states
+from indep.models.variables import Array, States, checked_states
 
 NOISE = 1e-4  # what single precision or six digits can leave in the sum of a long row
 
@@ -47,13 +48,12 @@ def _in_order(network: Network) -> list[Table]:
 def _factors(network: Network, tables: list[Table], states: States) -> list[Factor]:
     """The tables are parts of one array, because a network has many and numpy is slow to start."""
     shapes = [[len(states[node]) for node in table.scope] for table in tables]
-    sizes = [prod(shape) if len(shape) <= MAX_AXES else MAX_CELLS + 1 for shape in shapes]
-    if sum(sizes) > MAX_CELLS:
-        largest = tables[sizes.index(max(sizes))]
-        raise TooLargeError(
-            f"line {largest.line}: with {_title(largest)}, the file is past the limit of "
-            f"{MAX_CELLS:,} numbers, or {MAX_AXES} variables to a table"
-        )
+    for table in tables:
+        if len(table.scope) > limits.TABLE_VARIABLES.most:
+            raise limits.TABLE_VARIABLES.error(_culprit(table))
+    sizes = list(map(prod, shapes))
+    if sum(sizes) > limits.MODEL_CELLS.most:
+        raise limits.MODEL_CELLS.error(_culprit(tables[sizes.index(max(sizes))]))
     numbers, start, factors = np.empty(sum(sizes)), 0, []
     for table, shape, size in track(zip(tables, shapes, sizes, strict=True), "tables", len(sizes)):
         own: States = {node: states[node] for node in table.scope}
@@ -75,12 +75,16 @@ def _title(table: Table) -> str:
     return f"the table of {words.names(table.scope[-1:]) or 'no variable'}"
 
 
+def _culprit(table: Table) -> str:
+    return f"see {_title(table)}, on line {table.line}"
+
+
 def _check_sums(tables: list[Table], factors: list[Factor]) -> None:
     for k, given, row in uneven_rows(factors, NOISE):
         try:
             check_row(row)
         except IndepError as error:
-            place = _title(tables[k]) + f" for {given}" * bool(given)
+            place = _title(tables[k]) + (f" for {given}" if given else "")
             raise fault(tables[k].line, f"in {place}, {error}") from None
 
 

@@ -12,22 +12,30 @@ from itertools import accumulate
 from math import prod
 from typing import TYPE_CHECKING, Any
 
+from indep import limits
 from indep.core.progress import track
 from indep.core.words import quote
 from indep.io.faults import Lines, fault, shown
 from indep.io.models import properties
 from indep.io.models.blocks import names
-from indep.io.models.network import AGRUM_ORDER, Network, Table, as_listed
+from indep.io.models.network import AGRUM_ORDER, Network, Table, as_listed, refusal
 
 if TYPE_CHECKING:
     from indep.models import BayesNet, MarkovNet
 
 MAX_UNLISTED_STATES = 1_000_000
+ROUNDING = 0.005  # in the sum of a row
 
 _NAMES = re.compile(r"#\s++name\sand\sstates\sof\s(\d{1,9}):(.*)")
 _PROPERTY = re.compile(r"(?m)^# property of (\d{1,9}):(.*)")
 _AGRUM_SCOPE = re.compile(r"\d   # ")
 _AGRUM_MARKOV = re.compile(r"(?m)^\d++ # nbr Factors")
+# One blank line, after the scopes, and each table on one line below its size.
+_PGMPY_LAYOUT = re.compile(r"BAYES\n(?>(?:[\d ]++\n)+)(?>(?:\n\d++\n[^\n#]++)+)\n?").fullmatch
+_PGMPY_ORDER = refusal(
+    "the child seems to change slowest, as pgmpy writes it, and not fastest, as UAI says "
+    "(save the network as BIF there)"
+)
 
 
 class _Words:
@@ -76,11 +84,13 @@ def parse(text: str) -> Network:
     scopes = [_scope(words, len(nodes), network.directed) for _ in range(words.integer("a count"))]
     commented = network.directed and len(_AGRUM_SCOPE.findall(text)) == len(scopes)
     by_agrum = commented or bool(_AGRUM_MARKOV.search(text))
+    tables = []
     for scope in track(scopes, "tables", len(scopes)):
         count, line = words.integer("the size of a table"), words.line
-        if len(scope) > 64 or count != prod(sizes[k] for k in scope):
+        if len(scope) > limits.TABLE_VARIABLES.most or count != prod(sizes[k] for k in scope):
             raise fault(line, f"{count:,} numbers don't fit the variables {shown(str(scope))}")
-        numbers = as_listed(" ".join(words.take(count, f"{count:,} numbers")))
+        tables.append(([sizes[k] for k in scope], words.take(count, f"{count:,} numbers")))
+        numbers = as_listed(" ".join(tables[-1][1]))
         unsure = by_agrum and len(scope) > 1 + network.directed  # a child's place is right
         network.tables.append(
             Table([nodes[k] for k in scope], line, AGRUM_ORDER if unsure else numbers)
@@ -88,7 +98,35 @@ def parse(text: str) -> Network:
     if words.taken < len(words.words):
         [word] = words.take(1, "")
         raise fault(words.line, f"expected nothing after the last table, found {shown(word)}")
+    if network.directed and not by_agrum:
+        for k in _in_pgmpy_order(tables, bool(_PGMPY_LAYOUT(text))):
+            network.tables[k] = network.tables[k]._replace(numbers=_PGMPY_ORDER)
     return network
+
+
+def _in_pgmpy_order(tables: list[tuple[list[int], list[str]]], laid_out: bool) -> list[int]:
+    """The tables that would be misread, if the file shows that their axes are in reverse order.
+
+    It does if all rows sum to 1 that way and some do not the right way. Where they do both ways,
+    only pgmpy's layout of the lines tells.
+    """
+    misread = []
+    for k, (shape, cells) in enumerate(tables):
+        try:
+            numbers = list(map(float, cells))
+        except ValueError:
+            return []
+        states, cases = shape[-1], prod(shape[:-1])
+        if any(not abs(sum(numbers[case::cases]) - 1) <= ROUNDING for case in range(cases)):
+            return []
+        rows = (numbers[start : start + states] for start in range(0, len(numbers), states or 1))
+        laid_out |= any(abs(sum(row) - 1) > ROUNDING for row in rows)
+        places, stride = [0], 1
+        for size in shape:
+            places, stride = [p + stride * i for p in places for i in range(size)], stride * size
+        if numbers != [numbers[place] for place in places]:
+            misread.append(k)
+    return misread if laid_out else []
 
 
 def _scope(words: _Words, variables: int, directed: bool) -> list[int]:
@@ -127,6 +165,6 @@ def compose(model: "BayesNet | MarkovNet") -> str:
         texts = [str(node), *map(str, model.states[node])]
         if texts != [str(k), *map(str, range(len(texts) - 1))]:
             lines.append([f"# name and states of {k}:", *map(quote, texts)])
-        said = properties.texts(model.graph.attributes.get(node, {}))
+        said = properties.texts(model.graph, node)
         lines += [[f"# property of {k}:", text] for text in said]
     return "".join(" ".join(map(str, line)) + "\n" for line in lines)

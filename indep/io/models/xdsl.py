@@ -29,7 +29,8 @@ def parse(root: Element) -> Network:
     for element in root.one("nodes").all("*"):
         node = element.need("id")
         states = [state.need("id") for state in element.all("state")]
-        network.declare(node, element.line, states, _drawing(drawn.get(node)))
+        role = {"deterministic": ""} if element.tag == "deterministic" else {}
+        network.declare(node, element.line, states, _drawing(drawn.get(node)) | role)
         parents = element.findtext("parents", "").split()
         if element.tag not in ("cpt", "deterministic", "noisymax"):
             network.special[node] = element.tag
