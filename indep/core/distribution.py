@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 
+from indep.core import notebook
 from indep.core.graph import Graph, Node
 
 
@@ -23,3 +24,5 @@ class Model(Distribution):
     @property
     def variables(self) -> tuple[Node, ...]:
         return self.graph.nodes
+
+    _repr_svg_ = notebook.svg

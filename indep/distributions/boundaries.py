@@ -5,21 +5,25 @@ in the distribution, two candidates may each make the other needless (X = Y = Z)
 both is wrong and the answer is not unique.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import combinations
 from typing import Any
 
 from indep.core import words
+from indep.core.blocks import Block, Indent, Sentence
 from indep.core.claim import Claim
+from indep.core.distribution import Distribution
 from indep.core.graph import Graph, Node, Nodes
+from indep.core.phrases import Phrase, braced, join, name, names
 from indep.core.progress import track
 from indep.core.results import Result, all_hold
-from indep.distributions.claims import TOLERANCE, Distribution, Examiner
+from indep.distributions.neighborhoods import Neighborhoods
+from indep.distributions.oracle import TOLERANCE, Oracle
 from indep.errors import IndepError, TooLargeError
 from indep.models.variables import chosen
-from indep.structure.moral import moral_graph
 from indep.structure.separators import separators
+
+HUB = 32  # tables at one variable, past which its neighbours are not all conditioned on
 
 
 @dataclass(frozen=True, repr=False)
@@ -48,12 +52,12 @@ class Boundary(Result):
     def __len__(self) -> int:
         return len(self.members)
 
-    def __str__(self) -> str:
-        found = f"Markov boundary of {words.names(self.x)} is {words.braced(self.members)}."
+    def blocks(self) -> list[Block]:
+        found = Phrase("Markov boundary of ", names(self.x), " is ", braced(self.members), ".")
         if self.unique:
-            return f"The {found} It is unique."
-        others = " or ".join(map(words.braced, self.alternatives))
-        return f"One {found} It is not unique: {others} would do too."
+            return [Sentence("The " + found + " It is unique.")]
+        others = join(" or ", map(braced, self.alternatives))
+        return [Sentence("One " + found + " It is not unique: " + others + " would do too.")]
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -74,40 +78,53 @@ def markov_boundary(source: Distribution, x: Nodes, *, tolerance: float = TOLERA
     >>> print(markov_boundary(example_model("pairwise_not_local"), "X"))
     One Markov boundary of X is {Y}. It is not unique: {Z} would do too.
     """
-    examiner = Examiner(source, tolerance)
-    asked = tuple(chosen(x, examiner.variables))
-    if not asked:
+    oracle = Oracle(source, tolerance)
+    if not (asked := chosen(x, oracle.variables)):
         raise IndepError("a Markov boundary needs a variable to be the boundary of")
-    return _boundary(examiner, asked, [node for node in examiner.variables if node not in asked])
+    place = {node: k for k, node in enumerate(oracle.varying)}
+    if not (varying := tuple(node for node in asked if node in place)):
+        return Boundary(oracle.graph, tuple(asked), (), ())
+    tables = Neighborhoods(oracle.graph, oracle.varying)
+    return Boundary(
+        oracle.graph, tuple(asked), *_boundaries(oracle, varying, tables, place.__getitem__)
+    )
 
 
-def _boundary(examiner: Examiner, x: tuple[Node, ...], candidates: list[Node]) -> Boundary:
-    def needless(node: Node, among: Iterable[Node]) -> bool:
-        rest = tuple(other for other in among if other != node)
+def _boundaries(
+    oracle: Oracle, x: tuple[Node, ...], tables: Neighborhoods, place: Callable[[Node], int]
+) -> tuple[tuple[Node, ...], tuple[tuple[Node, ...], ...]]:
+    """A boundary among the variables that are left in `tables`, and some other ones."""
+
+    def independent(node: Node, given: Iterable[Node]) -> bool:
+        return bool(oracle.decided(Claim.trusted((x, (node,), tuple(given)))))
+
+    def rest(*dropped: Node) -> list[Node]:
+        """All the other variables, as far as they matter."""
+        return sorted(tables.near(*x, *dropped), key=place)
+
+    def needless(node: Node, kept: list[Node]) -> bool:
         try:
-            return bool(examiner.verdict(Claim.trusted((x, (node,), rest))).holds)
+            return independent(node, (other for other in kept if other != node))
         except TooLargeError:
             # Given all the rest, little is left to sum out. A node needed then is always needed.
-            if among is candidates or needless(node, candidates):
+            if independent(node, rest(node)):
                 raise
             return False
 
     def shrunk(blanket: list[Node]) -> tuple[Node, ...]:
         # One pass is enough, since a set that holds a blanket is a blanket.
-        kept = list(examiner.requisite(x, blanket))
+        kept = list(oracle.requisite(x, blanket))
         for node in kept[::-1]:
             if needless(node, kept):
                 kept.remove(node)
         return tuple(kept)
 
-    members = shrunk(candidates)
+    members = shrunk(rest())
+    if oracle.no_zeros:
+        return members, ()
     # Another boundary leaves out some member, which all the other candidates then make needless.
-    others = (
-        shrunk([other for other in candidates if other != node])
-        for node in members
-        if needless(node, candidates)
-    )
-    return Boundary(examiner.graph, x, members, tuple(dict.fromkeys(others)))
+    others = (shrunk(rest(node)) for node in members if independent(node, rest(node)))
+    return members, tuple(dict.fromkeys(others))
 
 
 @dataclass(frozen=True, repr=False)
@@ -125,22 +142,24 @@ class MinimalIMap(Result):
     def unique(self) -> bool:
         return not self.replaceable
 
-    def __str__(self) -> str:
-        kind = (
-            "undirected I-map"
-            if self.order is None
-            else f"I-map for the order {words.names(self.order, 12)}"
-        )
-        lines = [f"{'The' if self.unique else 'One'} minimal {kind}:", f"  {self.graph}"]
+    def blocks(self) -> Iterator[Block]:
+        kind = Phrase("undirected I-map")
+        if self.order is not None:
+            kind = "I-map for the order " + names(self.order, 12)
+        yield Sentence(f"{'The' if self.unique else 'One'} minimal " + kind + ":")
+        linked = {node for u, _, v in self.graph.edges for node in (u, v)}
+        alone = (name(node) for node in self.graph.nodes if node not in linked)
+        edges = (Phrase(name(u), f" {mark} ", name(v)) for u, mark, v in self.graph.edges)
+        yield Indent([Sentence(join("; ", [*alone, *edges]))])
         if self.unique:
-            return "\n".join([*lines, "It is unique."])
-        u, v = map(words.name, self.replaceable[0])
-        lines.append(f"It is not unique: another one does without the edge between {u} and {v}.")
+            yield Sentence("It is unique.")
+            return
+        ends = join(" and ", map(name, self.replaceable[0]))
+        yield Sentence("It is not unique: another one does without the edge between " + ends + ".")
         if self.order is None:
-            lines.append(
+            yield Sentence(
                 "Joining only the pairs that are dependent given the rest is no I-map here."
             )
-        return "\n".join(lines)
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -156,38 +175,49 @@ def minimal_imap(
 ) -> MinimalIMap:
     """A minimal I-map of the distribution: undirected, or the DAG for an `order` of its variables.
 
-    A node's parents are its Markov boundary among the nodes before it.
+    A node's parents are its Markov boundary among the nodes before it. Fixed and selected
+    variables are held constant, and left out.
 
     >>> from indep import example_model
     >>> print(minimal_imap(example_model("coins"), ["Toss1", "Toss2", "Coin"]).graph)
     Toss1 -> Toss2; Toss1 -> Coin; Toss2 -> Coin
     """
-    examiner = Examiner(source, tolerance)
+    oracle = Oracle(source, tolerance)
+    tables = Neighborhoods(oracle.graph, oracle.varying)
     if order is None:
-        return _undirected(examiner)
-    nodes = chosen(order, examiner.variables)
-    if missing := [node for node in examiner.variables if node not in nodes]:
+        return _undirected(oracle, tables)
+    varying = set(oracle.varying)
+    nodes = [node for node in chosen(order, oracle.variables) if node in varying]
+    place = {node: k for k, node in enumerate(nodes)}
+    if missing := [node for node in oracle.varying if node not in place]:
         raise IndepError(f"the order leaves out {words.names(missing, 8)}")
     edges, replaceable = [], []
-    for place, node in track(enumerate(nodes), "nodes", len(nodes)):
-        parents = _boundary(examiner, (node,), nodes[:place])
-        edges += [(parent, node) for parent in parents]
-        replaceable += [
-            (p, node) for p in parents if any(p not in other for other in parents.alternatives)
-        ]
-    return MinimalIMap(Graph(edges, nodes=nodes), tuple(nodes), tuple(replaceable))
+    for node in track(nodes[::-1], "nodes", len(nodes)):
+        parents, others = _boundaries(oracle, (node,), tables, place.__getitem__)
+        edges += [(parent, node) for parent in parents[::-1]]
+        replaceable += [(p, node) for p in parents[::-1] if any(p not in each for each in others)]
+        tables.sum_out(node)
+    return MinimalIMap(Graph(edges[::-1], nodes=nodes), tuple(nodes), tuple(replaceable[::-1]))
 
 
-def _undirected(examiner: Examiner) -> MinimalIMap:
+def _undirected(oracle: Oracle, tables: Neighborhoods) -> MinimalIMap:
     """Start from a graph that is known to be an I-map, and remove each edge that it can spare."""
-    nodes = list(examiner.variables)
-    known = examiner.graph
-    pairs = (
-        [(u, v) for u, _, v in moral_graph(known).edges] if known else list(combinations(nodes, 2))
-    )
+    nodes = oracle.varying
+    place = {node: k for k, node in enumerate(nodes)}.__getitem__
+    pairs = [
+        (u, v) for u in nodes for v in sorted(tables.near(u), key=place) if place(u) < place(v)
+    ]
+
+    def rest(u: Node, v: Node) -> tuple[Node, ...]:
+        """The others that matter. Without zeros, the neighbours of either end would do."""
+        ends = sorted((u, v), key=tables.degree)
+        if oracle.no_zeros and tables.degree(ends[1]) > HUB:
+            del ends[1]
+        return tuple(sorted(tables.near(*ends) - {u, v}, key=place))
+
     # An edge between two nodes that are dependent given the rest is in every I-map.
     given_the_rest = {
-        (u, v): examiner.verdict(Claim([u], [v], [node for node in nodes if node not in (u, v)]))
+        (u, v): oracle.decided(Claim.trusted(((u,), (v,), rest(u, v))))
         for u, v in track(pairs, "pairs", len(pairs))
     }
     doubtful = [pair for pair in pairs if given_the_rest[pair].holds]
@@ -196,7 +226,7 @@ def _undirected(examiner: Examiner) -> MinimalIMap:
         left = set(pairs).difference(gone)
         return Graph([(u, "--", v) for u, v in pairs if (u, v) in left], nodes=nodes)
 
-    if all(given_the_rest[pair].exact for pair in doubtful) and examiner.positive(nodes):
+    if not doubtful or (all(given_the_rest[p].robust for p in doubtful) and oracle.positive(nodes)):
         return MinimalIMap(without(doubtful), None, ())
     removed: list[tuple[Node, Node]] = []
     for u, v in track(doubtful[::-1], "edges", len(doubtful)):
@@ -204,12 +234,10 @@ def _undirected(examiner: Examiner) -> MinimalIMap:
         claims = (
             Claim([u], [v], given) for given in separators(without([*removed, (u, v)]), [u], [v])
         )
-        spare = all_hold(verdict.holds for verdict in examiner.verdicts(claims, "removing an edge"))
-        if spare is None:
-            raise TooLargeError(
-                f"the claims about the edge between {words.names([u, v])} are too large"
-            )
-        if spare:
+        verdicts = oracle.verdicts(claims, "removing an edge")
+        if all_hold(verdict.holds for verdict in verdicts) is None:
+            oracle.decided(next(each.claim for each in verdicts if each.holds is None))  # raises
+        if all(verdict.holds for verdict in verdicts):
             removed.append((u, v))
     return MinimalIMap(
         without(removed), None, tuple(pair for pair in doubtful if pair not in removed)

@@ -6,14 +6,18 @@ from itertools import combinations
 from math import comb
 from typing import Any
 
+from indep import limits
 from indep.core import words
+from indep.core.arguments import whole_number
+from indep.core.blocks import Block, ClaimLine, Indent, Sentence, more
 from indep.core.claim import Claim
+from indep.core.distribution import Distribution
 from indep.core.graph import Graph, GraphLike, as_graph
 from indep.core.results import Result, decide
-from indep.distributions.claims import MAX_CLAIMS, TOLERANCE, Distribution, Examiner
 from indep.distributions.markov import check_property
+from indep.distributions.oracle import TOLERANCE, Oracle
 from indep.errors import TooLargeError
-from indep.models.variables import whole_number
+from indep.structure.separation import separated
 
 SHOWN_CLAIMS = 20
 
@@ -40,25 +44,26 @@ class Faithfulness(Result):
     def __bool__(self) -> bool:
         return decide(self.holds)
 
-    def __str__(self) -> str:
+    def headline(self) -> str:
         finding = {True: "is", False: "is not", None: "may or may not be"}[self.holds]
+        return f"The distribution {finding} faithful to the graph"
+
+    def blocks(self) -> Iterator[Block]:
         tested = words.count(self.checked, "independence")
         found = words.count(len(self.missed), "holds", "hold") if self.missed else "none holds"
-        lines = [
-            f"The distribution {finding} faithful to the graph.",
+        yield Sentence(f"{self.headline()}.")
+        yield Sentence(
             f"Of {tested} that the graph does not imply, {found} "
-            f"within the tolerance {self.tolerance:g}{':' if self.missed else '.'}",
-            *(f"  {claim}" for claim in self.missed[:SHOWN_CLAIMS]),
-        ]
-        if (rest := len(self.missed) - SHOWN_CLAIMS) > 0:
-            lines.append(f"  … and {rest:,} more; .missed and the JSON hold them all.")
+            f"within the tolerance {self.tolerance:g}{':' if self.missed else '.'}"
+        )
+        shown, rest = words.first(self.missed, SHOWN_CLAIMS)
+        yield Indent([*map(ClaimLine, shown), *more(rest)])
         if self.unchecked:
-            lines.append(self.unchecked)
+            yield Sentence(self.unchecked)
         if self.markov is False:
-            lines.append("It is not Markov to the graph, some of whose own statements fail.")
+            yield Sentence("It is not Markov to the graph, some of whose own statements fail.")
         elif self.markov and self.holds:
-            lines.append("It is Markov to the graph too, so the graph is a perfect map.")
-        return "\n".join(lines)
+            yield Sentence("It is Markov to the graph too, so the graph is a perfect map.")
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -87,19 +92,19 @@ def faithful(
     >>> [str(claim) for claim in faithful(example("xor"), example_model("xor")).missed]
     ['X ⊥ Z', 'Z ⊥ Y']
     """
-    examiner = Examiner(source, tolerance)
-    graph = examiner.matched(as_graph(g))
+    oracle = Oracle(source, tolerance, as_graph(g))
+    graph = oracle.against
     others = max(len(graph.observed) - 2, 0)
     most = others if max_given is None else min(others, whole_number(max_given, "max_given"))
     _refuse_long(len(graph.observed), most)
-    verdicts = examiner.verdicts(_connected(graph, most), "the test of faithfulness")
+    verdicts = oracle.verdicts(_connected(graph, most), "the test of faithfulness")
     missed = tuple(verdict.claim for verdict in verdicts if verdict.holds)
-    gaps = [f"conditioning sets of more than {words.count(most, 'node')}"] * (most < others)
+    gaps = [f"conditioning sets of more than {words.count(most, 'node')}"] if most < others else []
     if refused := sum(verdict.holds is None for verdict in verdicts):
-        gaps.append(f"{words.count(refused, 'claim')} too large to measure")
+        gaps.append(f"{words.count(refused, 'claim')} too large to measure, or lost in rounding")
     unchecked = f"Not checked: {' and '.join(gaps)}." if gaps else ""
     try:
-        markov = check_property(graph, examiner, "global").holds
+        markov = check_property(oracle, "global").holds
     except TooLargeError:
         markov = None
     return Faithfulness(graph, missed, len(verdicts) - refused, unchecked, markov, tolerance)
@@ -109,11 +114,8 @@ def _refuse_long(nodes: int, most: int) -> None:
     total = 0
     for size in range(most + 1):
         total += comb(nodes, 2) * comb(max(nodes - 2, 0), size)
-        if total > MAX_CLAIMS:
-            hint = f"; they fit with max_given (--max-given) at {size - 1}" * (size > 0)
-            raise TooLargeError(
-                f"faithfulness on {nodes:,} nodes is past the limit of {MAX_CLAIMS:,} claims{hint}"
-            )
+        advice = f"they fit with max_given (--max-given) at {size - 1}" if size else ""
+        limits.DISTRIBUTION_CLAIMS.check(total, advice)
 
 
 def _connected(graph: Graph, most: int) -> Iterator[Claim]:
@@ -122,5 +124,5 @@ def _connected(graph: Graph, most: int) -> Iterator[Claim]:
         for u, v in combinations(graph.observed, 2):
             others = [node for node in graph.observed if node not in (u, v)]
             for given in combinations(others, size):
-                if not graph._kernel.separated([u], [v], list(given)):
+                if not separated(graph, [u], [v], given=list(given)):
                     yield Claim.trusted(((u,), (v,), given))

@@ -5,27 +5,35 @@ local property implies it, and in an undirected graph the pairwise one does if t
 is positive. Each is used only when its condition is established.
 """
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from indep.core import words
+from indep.core.blocks import Block, Indent, Sentence, Table
 from indep.core.claim import Claim
+from indep.core.distribution import Distribution
 from indep.core.graph import Graph, GraphLike, as_graph
+from indep.core.phrases import Text
 from indep.core.results import Report, Result, all_hold, decide
-from indep.distributions.claims import TOLERANCE, Distribution, DistributionVerdict, Examiner
-from indep.distributions.factorizing import Factorizing, check_factorization
+from indep.distributions.factorizing import Factorizing, check_factorization, is_plain
+from indep.distributions.oracle import TOLERANCE, Oracle
+from indep.distributions.verdict import DistributionVerdict
 from indep.errors import IndepError, TooLargeError
+from indep.models.roles import without_roles
 from indep.structure.imaps import basis
-from indep.structure.statements import has_hidden, independences
+from indep.structure.statements import independences
 
 GLOBAL = "The global Markov property"
 COMPARED = ("pairwise", "local", "global")
 OUTCOMES = {True: "holds", False: "fails", None: "undecided"}
 
 
-def check_distribution(source: Distribution, claim: Claim, **options: Any) -> DistributionVerdict:
-    """Compare P(x, y | z) with P(x | z) P(y | z) wherever P(z) > 0, up to the option `tolerance`.
+def check_distribution(
+    source: Distribution, claim: Claim, *, tolerance: float = TOLERANCE
+) -> DistributionVerdict:
+    """Compare P(x, y | z) with P(x | z) P(y | z) wherever P(z) > 0, relative to their size.
 
     >>> from indep import check, example_model
     >>> print(check(example_model("xor"), "X _|_ Y | Z"))
@@ -34,78 +42,89 @@ def check_distribution(source: Distribution, claim: Claim, **options: Any) -> Di
       P(X=0 | Z=0) P(Y=0 | Z=0)  = 0.2500
       conditional mutual information: 1 bit
     """
-    return _examiner(source, options).verdict(claim)
+    return Oracle(source, tolerance).verdict(claim)
 
 
 def check_markov_distribution(
-    graph: Graph, source: Distribution, property: str, **options: Any
+    graph: Graph, source: Distribution, property: str, *, tolerance: float = TOLERANCE
 ) -> Report:
-    examiner = _examiner(source, options)
-    return check_property(examiner.matched(graph), examiner, property)
+    return check_property(Oracle(source, tolerance, graph), property)
 
 
-def _examiner(source: Distribution, options: dict[str, Any]) -> Examiner:
-    if others := [name for name in options if name != "tolerance"]:
-        raise IndepError(f"{', '.join(others)} does not apply when the source is a distribution")
-    return Examiner(source, **options)
+def _without_constants(graph: Graph) -> Graph:
+    """The graph less the fixed and selected nodes that join nothing when they are held constant."""
+    if not (graph.fixed or graph.selected) or graph.deterministic or graph.partly_directed:
+        return graph
+    if graph.kind not in ("dag", "undirected"):
+        return graph
+    gone = {node for node in graph.fixed | graph.selected if not graph.parents([node])}
+    return graph.subgraph([node for node in graph.nodes if node not in gone])
 
 
-def check_property(graph: Graph, examiner: Examiner, property: str) -> Report:
+def check_property(oracle: Oracle, property: str) -> Report:
+    graph = _without_constants(oracle.against)
     if property == "global":
-        return _check_global(graph, examiner)
-    return Report(_verdicts(graph, examiner, property), f"The {property} Markov property")
+        return _check_global(graph, oracle)
+    return Report(_verdicts(graph, oracle, property), f"The {property} Markov property")
 
 
-def _verdicts(graph: Graph, examiner: Examiner, property: str) -> tuple[DistributionVerdict, ...]:
-    return examiner.verdicts(independences(graph, property), f"the {property} Markov property")
+def _verdicts(graph: Graph, oracle: Oracle, property: str) -> tuple[DistributionVerdict, ...]:
+    return oracle.verdicts(independences(graph, property), f"the {property} Markov property")
 
 
-def _check_global(graph: Graph, examiner: Examiner) -> Report:
-    if graph.kind != "undirected" and not has_hidden(graph):
-        return _by_theorem(graph, examiner, "local", "In a DAG")
-    if examiner.graph is not None and all(map(examiner.implied, basis(graph)[0])):
-        return _by_own_graph(graph, examiner)
-    if has_hidden(graph):
-        return _one_by_one(graph, examiner, "With latent nodes or <-> edges no shortcut applies")
-    if positive := examiner.positive(list(graph.nodes)):
+def _check_global(graph: Graph, oracle: Oracle) -> Report:
+    if is_plain(graph) and graph.kind != "undirected":
+        return _by_theorem(graph, oracle, "local", "In a DAG")
+    if oracle.graph is not None:
+        with suppress(TooLargeError):
+            if (report := _by_own_graph(graph, oracle)) is not None:
+                return report
+    if not is_plain(graph):
+        return _one_by_one(graph, oracle, "For a graph of this kind no shortcut applies")
+    if positive := oracle.positive(list(graph.nodes)):
         condition = "The distribution is positive, so"
         with suppress(TooLargeError):
-            return _by_theorem(graph, examiner, "pairwise", condition)
-        return _by_theorem(graph, examiner, "local", condition)  # n claims in place of n²
+            return _by_theorem(graph, oracle, "pairwise", condition)
+        return _by_theorem(graph, oracle, "local", condition)  # n claims in place of n²
     zeros = f"The distribution {'may have' if positive is None else 'has'} zeros"
-    return _one_by_one(graph, examiner, zeros)
+    return _one_by_one(graph, oracle, zeros)
 
 
-def _by_theorem(graph: Graph, examiner: Examiner, property: str, condition: str) -> Report:
-    verdicts = _verdicts(graph, examiner, property)
+def _by_theorem(graph: Graph, oracle: Oracle, property: str, condition: str) -> Report:
+    verdicts = _verdicts(graph, oracle, property)
     note = f"{condition} the {property} property implies the global one, and was checked instead."
     report = Report(verdicts, GLOBAL, note)
-    if not report.holds or all(verdict.exact for verdict in verdicts):
+    if not report.holds or all(verdict.robust for verdict in verdicts):
         return report
-    # Conditioning on a rare event can blow a gap that is within the tolerance up to any size.
-    return _one_by_one(graph, examiner, f"The {property} property holds only approximately")
+    # Among variables that nearly determine each other, a gap within the tolerance can hide any.
+    return _one_by_one(graph, oracle, f"The {property} property holds only approximately")
 
 
-def _one_by_one(graph: Graph, examiner: Examiner, why: str) -> Report:
+def _one_by_one(graph: Graph, oracle: Oracle, why: str) -> Report:
     try:
-        verdicts = _verdicts(graph, examiner, "global")
+        verdicts = _verdicts(graph, oracle, "global")
     except TooLargeError as error:
         # A short list can't establish the property, but one failure in it refutes it.
-        for property in ("minimal",) if has_hidden(graph) else ("local", "minimal"):
+        for property in ("local", "minimal") if is_plain(graph) else ("minimal",):
             note = f"It fails already among the {property} statements, which are part of it."
             with suppress(TooLargeError):
-                report = Report(_verdicts(graph, examiner, property), GLOBAL, note)
+                report = Report(_verdicts(graph, oracle, property), GLOBAL, note)
                 if report.violations:
                     return report
-        raise TooLargeError(f"{error}. {why}, so nothing shorter can stand in for it") from None
+        error.args = (f"{error}. {why}, so nothing shorter can stand in for it",)
+        raise
     return Report(verdicts, GLOBAL, f"{why}, so every separation was checked.")
 
 
-def _by_own_graph(graph: Graph, examiner: Examiner) -> Report:
-    """The model's graph has all of this graph's separations, so its numbers don't matter."""
+def _by_own_graph(graph: Graph, oracle: Oracle) -> Report | None:
+    """If the model's graph has all of this graph's separations, its numbers don't matter."""
+    if graph == oracle.graph:  # the same functions too, for which no short list could vouch
+        graph = without_roles(graph, graph.deterministic - graph.fixed)
+    if not all(map(oracle.implied, basis(graph)[0])):
+        return None
     claims, which = basis(graph)
     note = f"The model's own graph implies {which}, and so has every separation of this graph."
-    return Report(tuple(map(examiner.verdict, claims)), GLOBAL, note)
+    return Report(tuple(map(oracle.verdict, claims)), GLOBAL, note)
 
 
 @dataclass(frozen=True, repr=False)
@@ -129,29 +148,25 @@ class PropertyComparison(Result):
     def __bool__(self) -> bool:
         return decide(self.holds)
 
-    def _row(self, name: str) -> tuple[str, str, str]:
+    def _row(self, name: str) -> tuple[str, str, Text]:
         if name in self.skipped:
             return name, "skipped", self.skipped[name]
         report = self.reports[name]
-        tally = words.count(len(report.verdicts), "claim")
+        tally: Text = words.count(len(report.verdicts), "claim")
         if (against := report.violations or report.undecided) and against[0].claim:
-            tally = f"{len(against):,} of {tally}, such as {against[0].claim.text(6)}"
+            tally = f"{len(against):,} of {tally}, such as " + against[0].claim.phrase(6)
         return name, OUTCOMES[report.holds], tally
 
-    def __str__(self) -> str:
-        last = "factorization", OUTCOMES[self.factorization.holds], self.factorization.reason
-        rows = [*map(self._row, COMPARED), last]
+    def blocks(self) -> Iterator[Block]:
+        last = "factorization", OUTCOMES[self.factorization.holds], self.factorization.phrase
         finding = {True: "is", False: "is not", None: "may or may not be"}[self.holds]
-        lines = [
-            f"The distribution {finding} Markov with respect to the graph.",
-            *words.columns(rows),
-        ]
+        yield Sentence(f"The distribution {finding} Markov with respect to the graph.")
+        yield Indent([Table([*map(self._row, COMPARED), last])])
         if "global" in self.reports:
-            lines.append(self.reports["global"].note)
+            yield Sentence(self.reports["global"].note)
         violations = (verdict for each in self.reports.values() for verdict in each.violations)
         if (violation := next(violations, None)) is not None:
-            lines += ["", str(violation)]
-        return "\n".join(lines)
+            yield from (Sentence(), *violation.blocks())
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -172,16 +187,20 @@ def compare_properties(
     >>> {name: report.holds for name, report in found.reports.items()}
     {'pairwise': True, 'local': True, 'global': False}
     """
-    examiner = Examiner(source, tolerance)
-    graph = examiner.matched(as_graph(g))
+    oracle = Oracle(source, tolerance, as_graph(g))
+    graph = _without_constants(oracle.against)
     reports, skipped = {}, {}
     for name in COMPARED:
-        if name != "global" and has_hidden(graph):
-            skipped[name] = "not defined with latent nodes or <-> edges"
+        try:
+            independences(graph, name)
+        except IndepError:
+            skipped[name] = "not defined for a graph of this kind"
             continue
         try:
-            reports[name] = check_property(graph, examiner, name)
+            reports[name] = check_property(oracle, name)
         except TooLargeError as error:
             skipped[name] = str(error)
     markov = reports["global"].holds if "global" in reports else None
-    return PropertyComparison(graph, reports, skipped, check_factorization(graph, examiner, markov))
+    return PropertyComparison(
+        oracle.against, reports, skipped, check_factorization(graph, oracle, markov)
+    )

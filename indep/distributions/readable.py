@@ -1,21 +1,23 @@
 """A claim in numbers that people can read: P(X | Z) beside P(X | Y, Z), from random tables."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import product
-from math import ceil, log10
+from math import ceil, isnan, log10, prod
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from indep import limits
 from indep.core import words
+from indep.core.blocks import Block, Indent, Sentence, Table, more
 from indep.core.claim import Claim
 from indep.core.graph import Graph
+from indep.core.phrases import Phrase, name, names
 from indep.core.results import Result
-from indep.errors import TooLargeError
+from indep.errors import IndepError
 from indep.models import random_model
-from indep.structure.moral import ancestral_graph
+from indep.models.roles import with_noise_where_known
 
-MAX_VARIABLES = 12
 SHOWN_ROWS = 32
 NOISE = 1e-13  # a smaller difference may be rounding
 
@@ -30,7 +32,7 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class ReadableNumbers(Result):
-    """Does learning Y change the chances of X? Every variable has the states 0 and 1."""
+    """Does learning Y change the chances of X? Impossible cases have no row."""
 
     claim: Claim
     rows: tuple[Row, ...]
@@ -41,30 +43,34 @@ class ReadableNumbers(Result):
     def difference(self) -> float:
         return max(abs(row.after - row.before) for row in self.rows)
 
-    def conclusion(self) -> str:
-        x, y, _ = map(words.names, self.claim.parts)
+    def conclusion(self) -> Phrase:
+        x, y, _ = map(names, self.claim.parts)
         if self.difference > NOISE:
-            return f"Learning {y} changes the chances of {x}, by up to {self.difference:.2g}."
+            return Phrase(
+                "Learning ", y, " changes the chances of ", x, f", by up to {self.difference:.2g}."
+            )
         if self.separated:
-            return f"The columns agree: learning {y} changes nothing about {x}."
-        return f"The dependence of {x} on {y} is too weak to show in floating point."
+            return Phrase("The columns agree: learning ", y, " changes nothing about ", x, ".")
+        return Phrase("The dependence of ", x, " on ", y, " is too weak to show in these tables.")
 
-    def __str__(self) -> str:
+    def blocks(self) -> Iterator[Block]:
         x, y, z = self.claim.parts
-        event = f"{words.name(x[0])}=1" if len(x) == 1 else words.names(x)
+        last = max(row.states[-1] for row in self.rows)
+        event = name(x[0]) + f"={last}" if len(x) == 1 else names(x)
         shown = z + y if len(x) == 1 else z + y + x
-        before = f"P({event} | {words.names(z)})" if z else f"P({event})"
-        header = [*map(words.name, shown), before, f"P({event} | {words.names(y + z)})"]
-        rows = [row for row in self.rows if len(x) > 1 or row.states[-1] == 1]
+        before = Phrase("P(", event, " | " + names(z) if z else "", ")")
+        header = [*map(name, shown), before, Phrase("P(", event, " | ", names(y + z), ")")]
+        rows, rest = words.first(
+            (r for r in self.rows if len(x) > 1 or r.states[-1] == last), SHOWN_ROWS
+        )
         places = max(4, ceil(-log10(self.difference)) + 1) if self.difference > NOISE else 4
         body = [
             [*map(str, states[: len(shown)]), f"{p:.{places}f}", f"{q:.{places}f}"]
-            for states, p, q in rows[:SHOWN_ROWS]
+            for states, p, q in rows
         ]
-        lines = [f"With random tables (seed {self.seed}):", *words.columns([header, *body])]
-        if rest := len(rows) - len(body):
-            lines.append(f"  … and {words.count(rest, 'more row')}")
-        return "\n".join([*lines, self.conclusion()])
+        yield Sentence(f"With random tables (seed {self.seed}):")
+        yield Indent([Table(body, header), *more(rest, "row")])
+        yield Sentence(self.conclusion())
 
     def to_dict(self) -> dict[str, Any]:
         x, y, z = self.claim.parts
@@ -76,19 +82,19 @@ class ReadableNumbers(Result):
         }
 
 
-def readable_numbers(graph: Graph, claim: Claim, seed: int) -> ReadableNumbers:
+def readable_numbers(graph: Graph, claim: Claim, separated: bool, seed: int) -> ReadableNumbers:
     """Both columns come from one joint table, so that their agreeing owes nothing to Bayes-ball."""
+    if graph.kind == "linear-cyclic":
+        raise IndepError("a linear model with feedback has no tables; draw samples from it instead")
+    limits.CONFIRM_TABLE_VARIABLES.check(len(claim.variables), "it would be too long to read")
     x, y, z = claim.parts
-    if len(claim.variables) > MAX_VARIABLES:
-        raise TooLargeError(
-            f"a table of numbers for {len(claim.variables):,} variables is too long to read; "
-            f"the limit is {MAX_VARIABLES}"
-        )
-    model = random_model(ancestral_graph(graph, list(claim.variables)), seed=abs(seed))
-    joint = model.query(list(z + y + x)).values.reshape(2 ** len(z), 2 ** len(y), 2 ** len(x))
-    after = joint / joint.sum(axis=2, keepdims=True)
-    before = joint.sum(axis=1, keepdims=True) / joint.sum(axis=(1, 2), keepdims=True)
-    cases = product((0, 1), repeat=len(claim.variables))
+    table = random_model(with_noise_where_known(graph, claim), seed=seed).query(list(z + y + x))
+    joint = table.values.reshape([prod(len(table.states[v]) for v in part) for part in (z, y, x)])
+    with np.errstate(invalid="ignore"):
+        after = joint / joint.sum(axis=2, keepdims=True)
+        before = joint.sum(axis=1, keepdims=True) / joint.sum(axis=(1, 2), keepdims=True)
     columns = (column.ravel().tolist() for column in np.broadcast_arrays(before, after))
-    separated = graph._kernel.separated(list(x), list(y), list(z))
-    return ReadableNumbers(claim.independence, tuple(map(Row, cases, *columns)), separated, seed)
+    rows = map(Row, np.ndindex(table.values.shape), *columns)
+    return ReadableNumbers(
+        claim.independence, tuple(r for r in rows if not isnan(r.after)), separated, seed
+    )

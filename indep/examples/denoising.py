@@ -3,13 +3,14 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from indep.errors import IndepError, TooLargeError
+from indep import limits
+from indep.core.arguments import whole_number
+from indep.errors import IndepError
 from indep.examples.graphs import grid_neighbors
 from indep.models import Factor, MarkovNet
-from indep.models.variables import numbers, whole_number
+from indep.models.variables import numbers
 
 SPINS = (-1, 1)
-MAX_PIXELS = 512 * 512
 
 
 def denoising_model(
@@ -21,8 +22,7 @@ def denoising_model(
     A copy is flipped with probability 1 / (1 + exp(2η)), which is 12% by default.
     """
     size = whole_number(height, "the height", 1) * whole_number(width, "the width", 1)
-    if size > MAX_PIXELS:
-        raise TooLargeError(f"the image has {size:,} pixels; the limit is {MAX_PIXELS:,}")
+    limits.DENOISING_PIXELS.check(size)
     agreement = np.outer(SPINS, SPINS)
 
     def potentials(scopes: list[tuple[str, ...]], energies: ArrayLike) -> list[Factor]:

@@ -4,19 +4,19 @@ Each table waits in the bucket of its first variable to go. A bucket is multipli
 variable is summed away, and the result moves on to a later bucket.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, TypeAlias
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
+from indep import limits
 from indep.core.progress import track
-from indep.models.factor import spread
-from indep.models.planning import Plan
+from indep.models.planning import Plan, plan
 from indep.models.variables import Array
 
 Scope: TypeAlias = tuple[int, ...]
 Table: TypeAlias = tuple[Scope, Array]
-Combine: TypeAlias = Callable[[list[Table], Scope, int | None], Table]
+T = TypeVar("T")
 
 _ALL = slice(None)
 
@@ -35,12 +35,47 @@ def reduced(tables: Iterable[Table], evidence: Mapping[int, int]) -> list[Table]
     ]
 
 
+def spread(scope: Sequence[Hashable], values: Array, onto: Sequence[Hashable]) -> Array:
+    """A view of `values` that broadcasts over the variables `onto`, which include its own."""
+    axes = [scope.index(variable) for variable in onto if variable in scope]
+    shape = [values.shape[scope.index(variable)] if variable in scope else 1 for variable in onto]
+    return values.transpose(axes).reshape(shape)
+
+
 def logarithm(values: Array) -> Array:
     with np.errstate(divide="ignore"):
         return np.log(values)
 
 
-def eliminate(tables: list[Table], plan: Plan, keep: Scope, combine: Combine) -> Array:
+def logarithms(tables: Iterable[Table]) -> list[Table]:
+    with np.errstate(divide="ignore"):
+        return [(scope, np.log(values)) for scope, values in tables]
+
+
+def rescaled(logs: Array) -> Array:
+    """The exponentials, up to a constant that keeps them in range."""
+    peak = logs.max()
+    return np.asarray(np.exp(logs - peak) if peak > -np.inf else np.zeros_like(logs))
+
+
+def planned(tables: list[Table], sizes: Sequence[int], keep: Scope) -> Plan:
+    """An order of elimination, once it is known to fit."""
+    order = plan([scope for scope, _ in tables], sizes, keep)
+    order.refuse_large("exact inference", limits.ELIMINATION_CELLS)
+    return order
+
+
+def log_margin(logs: list[Table], sizes: Sequence[int], keep: Scope) -> Array:
+    """The logarithm of the sum down to `keep`, from tables of logarithms."""
+    return eliminate(logs, planned(logs, sizes, keep), keep, log_sum_product)
+
+
+def eliminate(
+    tables: list[tuple[Scope, T]],
+    plan: Plan,
+    keep: Scope,
+    combine: Callable[[list[tuple[Scope, T]], Scope, int | None], tuple[Scope, T]],
+) -> T:
     """The product of the tables, summed down to `keep`.
 
     `combine(bucket, scope, variable)` gives a bucket's product as a table over `scope`, with
@@ -49,7 +84,7 @@ def eliminate(tables: list[Table], plan: Plan, keep: Scope, combine: Combine) ->
     last = len(plan.order)
     turn = dict(zip(plan.order, range(last), strict=True)) | dict.fromkeys(keep, last)
     turn_of = turn.__getitem__
-    buckets: list[list[Table]] = [[] for _ in range(last + 1)]
+    buckets: list[list[tuple[Scope, T]]] = [[] for _ in range(last + 1)]
     for table in tables:
         buckets[min(map(turn_of, table[0])) if table[0] else last].append(table)
     steps = (

@@ -1,18 +1,23 @@
 """`Factor`: a table of non-negative numbers over named variables with named states."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from html import escape
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice, product
 from math import inf, prod
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from indep.core import words
+from indep.core import typeset, words
+from indep.core.blocks import Block, Table, more
 from indep.core.distribution import Distribution
 from indep.core.graph import Node, Nodes
+from indep.core.phrases import name
 from indep.errors import IndepError
+from indep.models.elimination import spread
+from indep.models.frozen import Frozen, FrozenDict
+from indep.models.rounding import rounding_of
+from indep.models.sampling import sample_rows
 from indep.models.tally import tally_frame, tally_rows
 from indep.models.variables import (
     Array,
@@ -27,6 +32,7 @@ from indep.models.variables import (
     numbers,
     observed,
     refuse_large,
+    state_text,
 )
 
 if TYPE_CHECKING:
@@ -36,7 +42,7 @@ SHOWN_ROWS = 64
 MAX_ENERGY = 700  # beyond it, exp(−E) leaves the range of a float
 
 
-class Factor(Distribution):
+class Factor(Frozen, Distribution):
     """A number for each assignment of some variables. Normalized, it is a joint distribution.
 
     `states` maps each variable to its states, or to how many it has, in the axis order of
@@ -50,40 +56,41 @@ class Factor(Distribution):
     yes   0.6923
     """
 
-    __slots__ = ("states", "values")
     __array_ufunc__ = None  # so that a numpy number times a factor is a factor
 
     states: States
     values: Array
+    _rounding: float  # the relative error of values that came in less than double precision
 
     def __init__(self, states: StatesLike, values: ArrayLike):
-        self.states = checked_states(states)
-        self.values = numbers(values, "the values of a table")
-        shape = tuple(map(len, self.states.values()))
-        if self.values.shape != shape:
+        own, array = checked_states(states), numbers(values, "the values of a table")
+        shape = tuple(map(len, own.values()))
+        if array.shape != shape:
             refuse_large(shape, "the factor")
-            if self.values.shape != (prod(shape),):
+            if array.shape != (prod(shape),):
                 raise IndepError(
-                    f"the table over {words.braced(self.states)} needs values of shape {shape}, "
-                    f"not {self.values.shape}"
+                    f"the table over {words.braced(own)} needs values of shape {shape}, "
+                    f"not {array.shape}"
                 )
-            self.values = self.values.reshape(shape)
-        if not (self.values.min() >= 0 and self.values.max() < inf):
-            bad = next(value for value in self.values.flat if not 0 <= value < inf)
+            array = array.reshape(shape)
+        if not (array.min() >= 0 and array.max() < inf):
+            bad = next(value for value in array.flat if not 0 <= value < inf)
             raise IndepError(
-                f"the table over {words.braced(self.states)} holds {bad:g}; "
+                f"the table over {words.braced(own)} holds {bad:g}; "
                 "its values must be finite and not negative"
             )
-        self.values.setflags(write=False)
+        self._set(states=FrozenDict(own), values=array, _rounding=rounding_of(values, array))
 
     @classmethod
-    def trusted(cls, states: States, values: Array) -> "Factor":
+    def trusted(cls, states: States, values: Array, rounding: float = 0.0) -> "Factor":
         """A factor from tuples of states and an array that are known to be valid. No copy."""
-        factor = object.__new__(cls)
-        factor.states = states
-        factor.values = np.asarray(values)
-        factor.values.setflags(write=False)
+        factor, values = object.__new__(cls), np.asarray(values)
+        values.setflags(write=False)
+        vars(factor).update(states=FrozenDict(states), values=values, _rounding=rounding)
         return factor
+
+    def _rounded(self, rounding: float) -> "Factor":
+        return Factor.trusted(self.states, self.values, max(self._rounding, rounding))
 
     @classmethod
     def from_energies(cls, states: StatesLike, energies: ArrayLike) -> "Factor":
@@ -94,7 +101,8 @@ class Factor(Distribution):
                 f"an energy must be between -{MAX_ENERGY} and {MAX_ENERGY}, or inf; "
                 "adding a constant to a table's energies leaves the distribution as it is"
             )
-        return cls(states, np.exp(-array))
+        largest = np.abs(array[array < inf]).max(initial=0)
+        return cls(states, np.exp(-array))._rounded(rounding_of(energies, array) * largest)
 
     @classmethod
     def from_rows(
@@ -111,12 +119,14 @@ class Factor(Distribution):
         >>> Factor.from_rows(["A", "B"], [(0, 0, 3), (1, 1, 1)]).values.tolist()
         [[0.75, 0.0], [0.0, 0.25]]
         """
-        return cls(*tally_rows(variables, rows, weights)).normalize()
+        states, values, rounding = tally_rows(variables, rows, weights)
+        return cls(states, values)._rounded(rounding).normalize()
 
     @classmethod
     def from_frame(cls, frame: "pd.DataFrame", weights: Node | None = None) -> "Factor":
         """`from_rows` for a pandas DataFrame, in which the column `weights` weighs the rows."""
-        return cls(*tally_frame(frame, weights)).normalize()
+        states, values, rounding = tally_frame(frame, weights)
+        return cls(states, values)._rounded(rounding).normalize()
 
     @property
     def variables(self) -> tuple[Node, ...]:
@@ -136,7 +146,7 @@ class Factor(Distribution):
         refuse_large([len(own) for own in states.values()], "the product")
         mine, theirs = (spread(f.variables, f.values, list(states)) for f in (self, other))
         with np.errstate(over="ignore"):  # which the constructor refuses, with a message
-            return Factor(states, mine * theirs)
+            return Factor(states, mine * theirs)._rounded(max(self._rounding, other._rounding))
 
     __rmul__ = __mul__
 
@@ -155,23 +165,23 @@ class Factor(Distribution):
         """Keep these variables, in this order, and sum the others out."""
         kept = chosen(variables, self.states)
         first = np.moveaxis(self.values, [self.variables.index(v) for v in kept], range(len(kept)))
-        values = first.sum(axis=tuple(range(len(kept), first.ndim)))
-        return Factor({variable: self.states[variable] for variable in kept}, values)
+        with np.errstate(over="ignore"):
+            values = first.sum(axis=tuple(range(len(kept), first.ndim)))
+        return Factor({v: self.states[v] for v in kept}, values)._rounded(self._rounding)
 
     def reduce(self, given: Evidence) -> "Factor":
         """The part that agrees with the evidence, without the observed variables."""
-        fixed = observed(self.states, given)
-        rest = {variable: own for variable, own in self.states.items() if variable not in fixed}
-        return Factor.trusted(
-            rest, self.values[tuple(fixed.get(v, slice(None)) for v in self.states)]
-        )
+        seen = observed(self.states, given)
+        rest = {variable: own for variable, own in self.states.items() if variable not in seen}
+        values = self.values[tuple(seen.get(v, slice(None)) for v in self.states)]
+        return Factor.trusted(rest, values, self._rounding)
 
     def normalize(self) -> "Factor":
         """This factor, scaled to sum to 1."""
         if not (largest := self.values.max()):
             raise impossible(None)
         values = self.values if 1e-100 < largest < 1e100 else self.values / largest
-        return Factor.trusted(self.states, values / values.sum())
+        return Factor.trusted(self.states, values / values.sum(), self._rounding)
 
     def query(self, x: Nodes, *, given: Evidence = None) -> "Factor":
         """P(x | given), with this factor as the joint distribution."""
@@ -182,11 +192,21 @@ class Factor(Distribution):
             raise impossible(given)
         return agreeing.normalize().marginal(asked)
 
-    def sample(self, n: int, *, seed: int | None = 0, **options: Any) -> "pd.DataFrame":
+    def sample(
+        self,
+        n: int,
+        *,
+        seed: int | None = 0,
+        given: Evidence = None,
+        method: Literal["exact", "gibbs"] = "exact",
+        burn_in: int = 200,
+        thin: int = 1,
+    ) -> "pd.DataFrame":
         """`n` rows, with this factor as the joint distribution. The options are a network's."""
-        from indep.models.markov_net import MarkovNet
-
-        return MarkovNet([self]).sample(n, seed=seed, **options)
+        number = {variable: k for k, variable in enumerate(self.states)}
+        evidence = {number[v]: k for v, k in observed(self.states, given).items()}
+        tables = [(tuple(number.values()), self.values)]
+        return sample_rows(self.states, tables, [], evidence, n, seed, method, burn_in, thin)
 
     def __getitem__(self, key: Any) -> float:
         """One value: `f["a0", "b1"]`, `f[{"A": "a0", "B": "b1"}]`, or just `f["a0"]`."""
@@ -224,31 +244,21 @@ class Factor(Distribution):
             "values": self.values.tolist(),
         }
 
-    def _cells(self) -> tuple[list[list[str]], str]:
-        """The header and the rows that are shown, and a note if some are not."""
-        header = [*map(words.name, self.states), "P" if self.normalized else "value"]
-        body = [
-            [*(words.printable(str(state)) for state in states), decimal(value)]
+    def blocks(self) -> list[Block]:
+        rows = [
+            [*map(state_text, states), decimal(value)]
             for states, value in islice(self.rows(), SHOWN_ROWS)
         ]
-        rest = self.values.size - len(body)
-        return [header, *body], f"… and {words.count(rest, 'more row')}" if rest else ""
+        header = [*map(name, self.states), "P" if self.normalized else "value"]
+        return [Table(rows, header), *more(self.values.size - len(rows), "row")]
 
     def __str__(self) -> str:
-        cells, note = self._cells()
-        return "\n".join([*words.columns(cells, ""), note]).rstrip()
+        return typeset.text(self.blocks())
 
     __repr__ = __str__
 
     def _repr_html_(self) -> str:
-        (header, *body), note = self._cells()
-
-        def row(tag: str, cells: list[str]) -> str:
-            return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
-
-        rows = "".join(row("td", cells) for cells in body)
-        table = f"<table><thead>{row('th', header)}</thead><tbody>{rows}</tbody></table>"
-        return table + (f"<p>{note}</p>" if note else "")
+        return typeset.html(self.blocks())
 
     def __eq__(self, other: object) -> bool:
         """The same states and values, up to rounding, whatever the order of the variables."""
@@ -260,16 +270,6 @@ class Factor(Distribution):
 
     def __hash__(self) -> int:
         return hash(frozenset(self.states.items()))
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Factor.trusted, (self.states, self.values)
-
-
-def spread(scope: Sequence[Node], values: Array, onto: Sequence[Node]) -> Array:
-    """A view of `values` that broadcasts over the variables `onto`, which include its own."""
-    axes = [scope.index(variable) for variable in onto if variable in scope]
-    shape = [values.shape[scope.index(variable)] if variable in scope else 1 for variable in onto]
-    return values.transpose(axes).reshape(shape)
 
 
 def decimal(value: float) -> str:

@@ -7,29 +7,33 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from indep import limits
 from indep.core import words
-from indep.core.arguments import resolve
+from indep.core.arguments import resolve, whole_number
 from indep.core.distribution import Model
 from indep.core.graph import Graph, GraphLike, Node
-from indep.errors import IndepError, TooLargeError
+from indep.errors import IndepError
 from indep.kernel import TAIL, Wiring
-from indep.models.sampling import labels, refuse_bytes
-from indep.models.variables import Array, generator, numbers, whole_number
+from indep.models.frames import labels, refuse_bytes
+from indep.models.frozen import Frozen, FrozenDict, read_only
+from indep.models.roles import without_roles
+from indep.models.rounding import DOUBLE, NEGLIGIBLE, RANK, rounding_of
+from indep.models.variables import Array, generator, numbers
 
 if TYPE_CHECKING:
     import pandas as pd
 
-MAX_MATRIX = 5000  # variables in a dense matrix
-ROUNDING = 1e-11  # a partial correlation this small is what inverting a matrix leaves of a zero
+LARGEST = 1e150  # whose square is still a float
+SINGULAR = 1e-14  # a smaller share of a variance can't be told from rounding
 
 PerVariable = float | ArrayLike | Mapping[Any, float]
 
 
-class Gaussian(Model):
+class Gaussian(Frozen, Model):
     """A normal distribution. Its graph joins the variables whose precision entry is not zero.
 
-    Built `from_weights`, its graph is the DAG of the weights. `mean` is one number, a list, or a
-    mapping by variable.
+    Built `from_weights`, its graph is that of the weights. `mean` is one number, a list, or a
+    mapping by variable. Selected variables are held at their means.
 
     >>> chain = Gaussian(["A", "B", "C"], [[1, 1, 1], [1, 2, 2], [1, 2, 3]])
     >>> print(chain.graph)
@@ -39,14 +43,20 @@ class Gaussian(Model):
     """
 
     mean: Array
+    # The relative error of the numbers, by the form in which they came.
+    _covariance_error = _precision_error = 0.0
+    _weight_error = DOUBLE
 
     def __init__(self, variables: Iterable[Node], covariance: ArrayLike, mean: PerVariable = 0.0):
         names = _names(variables)
-        matrix, root = _factored(covariance, names, "covariance")
+        matrix, scale, root, error = _factored(covariance, names, "covariance")
         inverse = np.linalg.inv(root)
-        vars(self).update(covariance=matrix, precision=inverse.T @ inverse, loadings=root)
-        self.graph = _joined(names, np.abs(_standardized(self.precision)) > ROUNDING)
-        self.mean = _per_variable(mean, self.graph, 0.0, "the mean")
+        precision = np.abs(inverse.T @ inverse)  # of the standardized variables
+        # An entry is taken for zero if rounding explains it and it can move no correlation much.
+        sums = precision.sum(axis=1)
+        graph = _joined(names, precision > np.minimum(error * np.outer(sums, sums), NEGLIGIBLE))
+        self._set(graph=graph, covariance=matrix, _unselected=root * scale[:, None])
+        self._set(mean=_per_variable(mean, graph, 0.0, "the mean"), _covariance_error=error)
 
     @classmethod
     def from_covariance(
@@ -60,10 +70,15 @@ class Gaussian(Model):
     ) -> "Gaussian":
         """From the inverse of the covariance matrix."""
         names, model = _names(variables), object.__new__(Gaussian)
-        matrix, root = _factored(precision, names, "precision")
-        vars(model).update(precision=matrix, loadings=np.linalg.inv(root).T)
-        model.graph = _joined(names, matrix != 0)
-        model.mean = _per_variable(mean, model.graph, 0.0, "the mean")
+        matrix, scale, root, error = _factored(precision, names, "precision")
+        loadings, graph = np.linalg.inv(root).T, _joined(names, matrix != 0)
+        condition = (loadings**2).sum() * np.abs(matrix / scale / scale[:, None]).sum(0).max(
+            initial=0
+        )
+        model._set(graph=graph, precision=matrix, _unselected=loadings / scale[:, None])
+        model._set(
+            mean=_per_variable(mean, graph, 0.0, "the mean"), _precision_error=error * condition
+        )
         return model
 
     @classmethod
@@ -77,28 +92,64 @@ class Gaussian(Model):
     ) -> "Gaussian":
         """Each node is its intercept, plus Σ weight · parent, plus noise of the variance `noise`.
 
-        `weights` maps `(parent, child)` to a number. `graph` adds nodes, and sets their order.
+        `weights` maps `(parent, child)` to a number. `graph` adds nodes, and gives their order,
+        their roles and the kind `linear-cyclic`. Fixed and deterministic nodes have no noise.
         """
         return LinearGaussian(weights, noise, intercept, Graph(graph))
+
+    @property
+    def _imap(self) -> Graph:
+        return without_roles(self.graph, ())
+
+    @cached_property
+    def _unselected(self) -> Array:
+        """The loadings before any variable is held at its mean."""
+        limits.GAUSSIAN_VARIABLES.check(len(self.variables))
+        return self._mix(np.eye(len(self.variables)))
+
+    @cached_property
+    def _scales(self) -> Array:
+        """For each variable, the size against which its rounding is measured."""
+        return np.asarray(np.hypot.reduce(self._unselected, axis=1))  # squares could overflow
+
+    @cached_property
+    def _held(self) -> list[int]:
+        """The variables that are constant only because they are conditioned on."""
+        return self.graph._wiring.numbers(
+            self.graph.ordered(self.graph.fixed | self.graph.selected)
+        )
 
     @cached_property
     def loadings(self) -> Array:
         """Each variable, less its mean, as a row of weights on independent standard noises."""
-        refuse_large_matrix(len(self.variables))
-        return self._mix(np.eye(len(self.variables)))
+        whole = self._unselected
+        return read_only(self._values(np.eye(len(whole))) if self._held else whole)
 
     @cached_property
     def covariance(self) -> Array:
-        return self.loadings @ self.loadings.T
+        return read_only(self.loadings @ self.loadings.T)
 
     @cached_property
     def precision(self) -> Array:
+        if self.graph.fixed or self.graph.selected or self.graph.deterministic:
+            raise IndepError("with fixed, selected or deterministic nodes there is no precision")
         inverse = np.linalg.inv(self.loadings)
-        return np.asarray(inverse.T @ inverse, np.float64)
+        return read_only(np.asarray(inverse.T @ inverse, np.float64))
 
     def _mix(self, noises: Array) -> Array:
         """A row for each variable from a row for each noise, which it may overwrite."""
-        return self.loadings @ noises
+        return self._unselected @ noises
+
+    def _values(self, noises: Array) -> Array:
+        """The same, from that part of the noises which leaves the held variables at their means."""
+        if not self._held:
+            return self._mix(noises)
+        rows = self._unselected[self._held] / self._scales[self._held, None]
+        _, sizes, directions = np.linalg.svd(rows, full_matrices=False)
+        basis = directions[sizes > RANK]
+        values = self._mix(noises - basis.T @ (basis @ noises))
+        values[self._held] = 0
+        return values
 
     def sample(self, n: int, *, seed: int | None = 0) -> "pd.DataFrame":
         """`n` independent rows, with a column for each variable, latent ones too."""
@@ -106,7 +157,7 @@ class Gaussian(Model):
 
         n, size = whole_number(n, "the number of rows"), len(self.variables)
         refuse_bytes(n, 8 * size)
-        values = self._mix(generator(seed).standard_normal((size, n)))
+        values = self._values(generator(seed).standard_normal((size, n)))
         values += self.mean[:, None]
         return pd.DataFrame(values.T, columns=labels(self.variables), copy=False)
 
@@ -120,7 +171,7 @@ class Gaussian(Model):
         if self.graph != other.graph:
             return False
         order = other.graph._wiring.numbers(list(self.variables))
-        scale = np.sqrt(self.covariance.diagonal())
+        scale = self._scales
         shifts = self.mean - other.mean[order]
         changes = (self.covariance - other.covariance[np.ix_(order, order)]) / scale
         return bool(np.all(np.abs(np.vstack([shifts, changes.T])) <= 1e-12 * scale))
@@ -130,7 +181,10 @@ class Gaussian(Model):
 
 
 class LinearGaussian(Gaussian):
-    """A Gaussian on a DAG, which samples without ever building a matrix."""
+    """A linear structural equation model. On a DAG it samples without ever building a matrix."""
+
+    weights: dict[tuple[Node, Node], float]
+    noise: Array
 
     def __init__(
         self,
@@ -145,38 +199,73 @@ class LinearGaussian(Gaussian):
             raise IndepError(
                 "weights must map (parent, child) to a number, as in {('A', 'B'): 0.5}"
             )
-        self.graph = Graph(
-            weights.keys(), nodes=base.nodes, latent=base.latent, attributes=base.attributes
-        )
-        values = numbers(list(weights.values()), "the weights")
+        kind = base.kind if base.kind == "linear-cyclic" else ""
+        graph = base.with_edges([(u, "->", v) for u, v in weights], kind=kind)
+        given = list(weights.values())
+        values = numbers(given, "the weights")
         if values.ndim != 1 or not np.isfinite(values).all():
             raise IndepError("each weight must be one finite number")
-        self.weights = dict(zip(weights, values.tolist(), strict=True))
-        self.noise = _per_variable(noise, self.graph, 1.0, "the noise variance")
-        if not (self.noise > 0).all():
-            raise IndepError("each noise variance must be above zero")
-        self.mean = self._propagate(_per_variable(intercept, self.graph, 0.0, "the intercept"))
+        self._set(graph=graph, weights=FrozenDict(zip(weights, values.tolist(), strict=True)))
+        self._set(noise=_variances(noise, graph), _weight_error=DOUBLE + rounding_of(given, values))
+        self._set(mean=self._solve(_per_variable(intercept, graph, 0.0, "the intercept")))
 
-    def _propagate(self, rows: Array) -> Array:
+    @cached_property
+    def _held(self) -> list[int]:
+        graph = self.graph
+        caused = [node for node in graph.fixed if graph.parents([node])]
+        return graph._wiring.numbers(graph.ordered([*caused, *graph.selected]))
+
+    @cached_property
+    def _scales(self) -> Array:
+        """The size of the terms of each equation, which is more than its result if they cancel."""
+        deviations, scales = np.hypot.reduce(self._unselected, axis=1), np.sqrt(self.noise)
+        number = self.graph._wiring.number
+        for (parent, child), weight in self.weights.items():
+            scales[number[child]] += abs(weight) * deviations[number[parent]]
+        return np.where(scales > 0, scales, 1)
+
+    def _solve(self, rows: Array) -> Array:
+        """The variables from the terms that are added to their equations."""
         number = self.graph._wiring.number
         turn = {node: k for k, node in enumerate(self.graph.topological_order())}
-        with np.errstate(over="ignore", invalid="ignore"):
-            for parent, child in sorted(self.weights, key=lambda edge: turn[edge[1]]):
-                rows[number[child]] += self.weights[parent, child] * rows[number[parent]]
-        if not (rows.max(initial=0) < 1e150 and rows.min(initial=0) > -1e150):
+        if len(turn) < len(number):
+            rows = self._feedback @ rows
+        else:
+            with np.errstate(over="ignore", invalid="ignore"):
+                for parent, child in sorted(self.weights, key=lambda edge: turn[edge[1]]):
+                    rows[number[child]] += self.weights[parent, child] * rows[number[parent]]
+        if not (rows.max(initial=0) < LARGEST and rows.min(initial=0) > -LARGEST):
             raise IndepError("these weights multiply up to values beyond the range of a float")
         return rows
 
+    @cached_property
+    def _feedback(self) -> Array:
+        """(I − B)⁻¹, which gives the equilibrium of the equations."""
+        number = self.graph._wiring.number
+        limits.GAUSSIAN_VARIABLES.check(len(number))
+        system = np.eye(len(number))
+        for (parent, child), weight in self.weights.items():
+            system[number[child], number[parent]] = -weight
+        try:
+            return np.asarray(np.linalg.inv(system), np.float64)
+        except np.linalg.LinAlgError:
+            raise IndepError("with these weights the feedback has no single equilibrium") from None
+
     def _mix(self, noises: Array) -> Array:
         noises *= np.sqrt(self.noise)[:, None]
-        return self._propagate(noises)
+        return self._solve(noises)
 
 
-def refuse_large_matrix(size: int) -> None:
-    if size > MAX_MATRIX:
-        raise TooLargeError(
-            f"this needs a matrix over {size:,} variables; the limit is {MAX_MATRIX:,}"
-        )
+def _variances(noise: PerVariable, graph: Graph) -> Array:
+    variances = _per_variable(noise, graph, 1.0, "the noise variance")
+    exact = np.zeros(len(variances), bool)
+    constants = [node for node in graph.fixed if not graph.parents([node])]
+    exact[graph._wiring.numbers([*constants, *graph.deterministic])] = True
+    if not (variances[~exact] > 0).all():
+        raise IndepError("each noise variance must be above zero, unless its node is deterministic")
+    if not np.isscalar(noise) and _per_variable(noise, graph, 0.0, "the noise")[exact].any():
+        raise IndepError("a fixed or deterministic node has no noise; give it the variance 0")
+    return np.where(exact, 0.0, variances)
 
 
 def _names(variables: Iterable[Node]) -> tuple[Node, ...]:
@@ -184,12 +273,13 @@ def _names(variables: Iterable[Node]) -> tuple[Node, ...]:
     names = Graph(nodes=listed).nodes
     if len(names) < len(listed):
         raise IndepError(f"a variable is named twice among {words.names(listed, 12)}")
-    refuse_large_matrix(len(names))
+    limits.GAUSSIAN_VARIABLES.check(len(names))
     return names
 
 
-def _factored(values: Any, names: tuple[Node, ...], name: str) -> tuple[Array, Array]:
-    """A symmetric, positive definite matrix, and its Cholesky factor."""
+def _factored(values: Any, names: tuple[Node, ...], name: str) -> tuple[Array, Array, Array, float]:
+    """A positive definite matrix, the roots of its diagonal, the Cholesky factor of what is left
+    when it is scaled by those, and the relative error of its entries."""
     if hasattr(values, "loc") and set(names) == set(values.index) == set(values.columns):
         values = values.loc[list(names), list(names)]  # a DataFrame goes by its labels
     matrix, size = numbers(values, f"the {name} matrix"), len(names)
@@ -200,21 +290,21 @@ def _factored(values: Any, names: tuple[Node, ...], name: str) -> tuple[Array, A
     )
     if not (matrix.diagonal() > 0).all():
         raise singular
-    if np.any(np.abs(_standardized(matrix) - _standardized(matrix).T) > 1e-9):
+    scale, error = np.sqrt(matrix.diagonal()), DOUBLE + rounding_of(values, matrix)
+    error += np.spacing(0.0) / matrix.diagonal().min(initial=1)  # subnormal numbers have few digits
+    with np.errstate(over="ignore"):
+        scaled = matrix / scale / scale[:, None]
+    if np.any(np.abs(scaled) > 2):
+        raise singular
+    if np.any(np.abs(scaled - scaled.T) > 1e-9 + error):
         raise IndepError(f"the {name} matrix is not symmetric")
-    matrix = (matrix + matrix.T) / 2
     try:
-        root = np.asarray(np.linalg.cholesky(matrix), np.float64)
+        root = np.asarray(np.linalg.cholesky((scaled + scaled.T) / 2), np.float64)
     except np.linalg.LinAlgError:
         raise singular from None
-    if np.any(root.diagonal() ** 2 < 1e-14 * matrix.diagonal()):  # singular but for rounding
+    if np.any(root.diagonal() ** 2 < SINGULAR):
         raise singular
-    return matrix, root
-
-
-def _standardized(matrix: Array) -> Array:
-    scale = np.sqrt(matrix.diagonal())
-    return np.asarray(matrix / scale / scale[:, None])
+    return np.where(matrix == matrix.T, matrix, matrix / 2 + matrix.T / 2), scale, root, error
 
 
 def _joined(names: tuple[Node, ...], adjacent: ArrayLike) -> Graph:

@@ -14,8 +14,8 @@ import numpy as np
 from indep.core.progress import track
 from indep.errors import IndepError
 from indep.models.elimination import Table
+from indep.models.forward import Codes, draw
 from indep.models.planning import Interactions
-from indep.models.sampling import Codes, draw
 from indep.models.variables import Array
 
 Term = tuple[int, int, list[tuple[int, int]]]  # a table's start, own stride, (other, stride)s

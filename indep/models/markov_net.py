@@ -1,19 +1,21 @@
 """`MarkovNet`: a distribution that is proportional to a product of potentials."""
 
+import sys
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from itertools import combinations
-from math import exp, inf
+from math import exp, inf, log
 
 from numpy.typing import ArrayLike
 
 from indep.core.graph import Graph, Node, Nodes
 from indep.errors import IndepError
-from indep.models.elimination import Table
+from indep.models.elimination import Table, rescaled
 from indep.models.factor import Factor
-from indep.models.network import Network, checked_factors, in_logarithms, rescaled
-from indep.models.variables import Array, StatesLike, impossible, merged_states
+from indep.models.frozen import FrozenDict
+from indep.models.network import Network, checked_factors
+from indep.models.variables import Array, States, StatesLike, impossible, merged_states
 
 
 class MarkovNet(Network):
@@ -34,12 +36,21 @@ class MarkovNet(Network):
         factors: Iterable[Factor],
         *,
         latent: Nodes = (),
+        fixed: Nodes = (),
+        selected: Nodes = (),
         attributes: Mapping[Node, Mapping[str, str]] | None = None,
     ):
-        self.factors = checked_factors(factors)
-        self.states = merged_states(factor.states for factor in self.factors)
-        edges = [(u, "--", v) for each in self.factors for u, v in combinations(each.states, 2)]
-        self.graph = Graph(edges, nodes=self.states, latent=latent, attributes=attributes)
+        listed = checked_factors(factors)
+        states = merged_states(factor.states for factor in listed)
+        nodes = Graph(
+            nodes=states, latent=latent, fixed=fixed, selected=selected, attributes=attributes
+        )
+        self._assemble(listed, states, nodes)
+
+    def _assemble(self, factors: tuple[Factor, ...], states: States, nodes: Graph) -> None:
+        """`nodes` has the variables, in the order of `states`, and what is said of them."""
+        edges = [(u, "--", v) for each in factors for u, v in combinations(each.states, 2)]
+        self._set(factors=factors, states=FrozenDict(states), graph=nodes.with_edges(edges))
 
     @classmethod
     def from_energies(cls, terms: Iterable[tuple[StatesLike, ArrayLike]]) -> "MarkovNet":
@@ -57,22 +68,22 @@ class MarkovNet(Network):
     def _listed(self) -> list[Factor]:
         return list(self.factors)
 
-    def _split(self, variables: list[Node]) -> tuple[list[Table], list[Table]]:
-        return self.tables, []
-
-    def _posterior(self, asked: list[Node], fixed: dict[Node, int]) -> Array:
+    def _posterior(self, asked: list[Node], seen: dict[Node, int]) -> Array:
         # Tables that the evidence cuts off can't change the answer, only make it impossible.
-        near = {*asked, *self.graph._kernel.reachable(asked, list(fixed))}
+        near = {*asked, *self.graph._wiring.reachable(asked, list(seen))}
         requisite: list[Table] = []
         doubtful: list[Table] = []
-        for factor, table in zip(self.factors, self.tables, strict=True):
+        for factor, table, positive in zip(self.factors, self.tables, self._positive, strict=True):
             if not near.isdisjoint(factor.states):
                 requisite.append(table)
-            elif not factor.values.all():
+            elif not positive:
                 doubtful.append(table)
-        work = self._planned(requisite, asked, fixed)
-        possible = in_logarithms(*self._planned(doubtful, [], fixed)) > -inf
-        return rescaled(in_logarithms(*work)) * possible
+        weights = rescaled(self._log_sum(requisite, asked, seen))
+        return weights * (self._log_sum(doubtful, [], seen) > -inf)
+
+    @cached_property
+    def _positive(self) -> list[bool]:
+        return [bool(values.all()) for _, values in self.tables]
 
     def log_partition_function(self) -> float:
         if self._log_z == -inf:
@@ -81,12 +92,12 @@ class MarkovNet(Network):
 
     @cached_property
     def _log_z(self) -> float:
-        return float(self.log_weights([], {}))
+        return float(self._log_weights([], {}))
 
     def partition_function(self) -> float:
         """Z, the sum over all assignments of the product of the potentials."""
         log_z = self.log_partition_function()
-        if abs(log_z) > 708:
+        if abs(log_z) > -log(sys.float_info.min):
             raise IndepError(
                 f"Z is exp({log_z:.6g}), beyond the range of a float; use log_partition_function()"
             )

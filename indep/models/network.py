@@ -1,39 +1,37 @@
 """What Bayesian and Markov networks share: a joint distribution that is a product of tables."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from math import exp, inf
+from math import exp, inf, prod
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from indep.core import words
+from indep.core import typeset, words
+from indep.core.blocks import Block, Sentence, more
 from indep.core.distribution import Model
-from indep.core.graph import Node, Nodes
-from indep.errors import IndepError, UnknownNameError
+from indep.core.graph import Graph, Node, Nodes
+from indep.errors import IndepError
 from indep.models.elimination import (
     Scope,
     Table,
-    eliminate,
-    log_sum_product,
-    logarithm,
+    log_margin,
+    logarithms,
     reduced,
 )
 from indep.models.factor import Factor
-from indep.models.gibbs import gibbs
-from indep.models.planning import Plan, plan
-from indep.models.sampling import conditionals, draw_rows, refuse_long, to_frame
+from indep.models.frozen import Frozen
+from indep.models.roles import selection, without_roles
+from indep.models.sampling import sample_rows
 from indep.models.variables import (
     Array,
     Evidence,
     States,
     chosen,
-    generator,
     impossible,
     observed,
     refuse_large,
-    whole_number,
 )
 
 if TYPE_CHECKING:
@@ -42,27 +40,47 @@ if TYPE_CHECKING:
 SHOWN_TABLES = 12
 
 
-class Network(Model):
-    """A discrete model. Inside, a variable is its number in the graph, and a state its index."""
+class Network(Frozen, Model):
+    """A discrete model. Inside, a variable is its number in the graph, and a state its index.
+
+    With selected nodes, its distribution is that of the rows that they select.
+    """
 
     states: States
 
     @property
     @abstractmethod
     def tables(self) -> list[Table]:
-        """The tables whose product is proportional to the joint distribution."""
+        """The tables whose product is proportional to the joint distribution, before selection."""
 
     @abstractmethod
-    def _posterior(self, asked: list[Node], fixed: dict[Node, int]) -> Array:
-        """P(asked | fixed) up to a constant: all zeros if the evidence is impossible."""
+    def _listed(self) -> list[Factor]:
+        """The factors as they were given."""
 
     @abstractmethod
-    def _split(self, variables: list[Node]) -> tuple[list[Table], list[Table]]:
-        """The tables that bear on these variables, and conditionals for the rest, parents first."""
+    def _posterior(self, asked: list[Node], seen: dict[Node, int]) -> Array:
+        """P(asked | seen) up to a constant: all zeros if the evidence is impossible."""
 
     @abstractmethod
     def log_partition_function(self) -> float:
         """log Z, where Z is the sum over all assignments of the product of the tables."""
+
+    def _bearing(self, variables: list[Node]) -> list[Table]:
+        """The tables that the margin of these variables needs."""
+        return self.tables
+
+    def _conditionals(self, bearing: list[Table]) -> list[Table]:
+        """The other tables, each a conditional distribution, parents first."""
+        return []
+
+    @cached_property
+    def _imap(self) -> Graph:
+        """The graph, with only those roles that the numbers bear out."""
+        return without_roles(self.graph, self.graph.deterministic - self.graph.fixed)
+
+    @cached_property
+    def _rounding(self) -> float:
+        return max((factor._rounding for factor in self._listed()), default=0.0)
 
     @cached_property
     def _sizes(self) -> list[int]:
@@ -73,27 +91,33 @@ class Network(Model):
         """A variable with one state is as good as observed, and then takes up no axis."""
         return {variable: 0 for variable, size in enumerate(self._sizes) if size == 1}
 
-    def _numbered(self, fixed: Mapping[Node, int]) -> dict[int, int]:
+    def _numbered(self, seen: Mapping[Node, int]) -> dict[int, int]:
         number = self.graph._wiring.number
-        return self._constants | {number[node]: state for node, state in fixed.items()}
+        return self._constants | {number[node]: state for node, state in seen.items()}
 
-    def _planned(
-        self, tables: Iterable[Table], asked: list[Node], fixed: Mapping[Node, int]
-    ) -> tuple[list[Table], Plan, Scope]:
-        """The arguments of `eliminate`, once it is known to fit."""
-        evidence = self._numbered(fixed)
+    def _selected(self, seen: dict[Node, int]) -> dict[Node, int]:
+        """The evidence, and the selection wherever the evidence says nothing else."""
+        return seen | selection(self.graph, self.states, seen) if self.graph.selected else seen
+
+    def _reduced(
+        self, tables: Iterable[Table], asked: list[Node], seen: Mapping[Node, int]
+    ) -> tuple[list[Table], Scope]:
+        """The tables at the evidence, and the variables to keep."""
+        evidence = self._numbered(seen)
         wanted = self.graph._wiring.numbers(asked)
         refuse_large([self._sizes[variable] for variable in wanted], "the margin")
-        keep = tuple([variable for variable in wanted if variable not in evidence])
-        tables = reduced(tables, evidence)
-        order = plan([scope for scope, _ in tables], self._sizes, keep)
-        order.refuse_large("exact inference")
-        return tables, order, keep
+        return reduced(tables, evidence), tuple([v for v in wanted if v not in evidence])
 
-    def log_weights(self, asked: list[Node], fixed: Mapping[Node, int]) -> Array:
-        """The logarithm of Z · P(asked, fixed), with an axis for each of `asked`."""
-        tables, _ = self._split([*asked, *fixed])
-        logs = in_logarithms(*self._planned(tables, asked, fixed))
+    def _log_sum(
+        self, tables: Iterable[Table], asked: list[Node], seen: Mapping[Node, int]
+    ) -> Array:
+        """The logarithm of the tables' product at the evidence, summed down to `asked`."""
+        tables, keep = self._reduced(tables, asked, seen)
+        return log_margin(logarithms(tables), self._sizes, keep)
+
+    def _log_weights(self, asked: list[Node], seen: dict[Node, int]) -> Array:
+        """The logarithm of Z · P(asked, seen), with an axis for each of `asked`."""
+        logs = self._log_sum(self._bearing([*asked, *seen]), asked, seen)
         return logs.reshape([len(self.states[node]) for node in asked])
 
     def query(self, x: Nodes, *, given: Evidence = None) -> Factor:
@@ -109,10 +133,17 @@ class Network(Model):
         i1  0.0789
         """
         states = {node: self.states[node] for node in chosen(x, self.states)}
-        weights = self._posterior(list(states), observed(self.states, given, states))
+        seen = self._selected(observed(self.states, given, states))
+        weights = self._posterior([node for node in states if node not in seen], seen)
         if not (total := weights.sum()):
-            raise impossible(given)
-        return Factor.trusted(states, (weights / total).reshape(list(map(len, states.values()))))
+            raise impossible({node: self.states[node][k] for node, k in seen.items()})
+        shape = list(map(len, states.values()))
+        if weights.size < prod(shape):  # a selected variable is asked about, and is certain
+            refuse_large(shape, "the margin")
+            whole, cell = np.zeros(shape), tuple(seen.get(node, slice(None)) for node in states)
+            whole[cell] = weights.reshape(whole[cell].shape)
+            weights = whole
+        return Factor.trusted(states, (weights / total).reshape(shape), self._rounding)
 
     def joint(self) -> Factor:
         """The whole distribution as one table."""
@@ -120,8 +151,18 @@ class Network(Model):
 
     def log_probability(self, event: Evidence) -> float:
         """The logarithm of `probability`, which stays finite for an event of many variables."""
-        log_weight = float(self.log_weights([], observed(self.states, event)))
-        return log_weight - self.log_partition_function()
+        seen, selected = observed(self.states, event), self._selected({})
+        if self._log_total == -inf:
+            raise impossible({node: self.states[node][k] for node, k in selected.items()})
+        if any(seen.get(node, state) != state for node, state in selected.items()):
+            return -inf
+        return float(self._log_weights([], seen | selected)) - self._log_total
+
+    @cached_property
+    def _log_total(self) -> float:
+        if not self.graph.selected:
+            return self.log_partition_function()
+        return float(self._log_weights([], self._selected({})))
 
     def probability(self, event: Evidence) -> float:
         """The probability that some variables have these states. For all, the chain rule."""
@@ -148,38 +189,24 @@ class Network(Model):
         >>> example_model("student").sample(1000, seed=1).shape
         (1000, 5)
         """
-        n, random = whole_number(n, "the number of rows"), generator(seed)
-        refuse_long(n, self.states)
-        fixed = observed(self.states, given)
-        evidence = self._numbered(fixed)
-        if method == "gibbs":
-            sweeps = whole_number(burn_in, "burn_in"), whole_number(thin, "thin", 1)
-            codes = gibbs(reduced(self.tables, evidence), self._sizes, n, *sweeps, random)
-        elif method == "exact":
-            bearing, rest = self._split(list(fixed))
-            steps = conditionals(reduced(bearing, evidence), self._sizes)
-            if steps is None:
-                raise impossible(given)
-            free = [table for table in rest if table[0][-1] not in evidence]
-            codes = draw_rows(steps + reduced(free, evidence), n, random)
-        else:
-            raise UnknownNameError.among(method, ["exact", "gibbs"], "method")
-        codes |= {v: np.broadcast_to(np.int32(state), n) for v, state in evidence.items()}
-        return to_frame(self.states, [codes[variable] for variable in range(len(codes))], n)
+        seen = self._selected(observed(self.states, given))
+        evidence = {self.graph._wiring.number[node]: state for node, state in seen.items()}
+        bearing = self._bearing(list(seen))
+        rest = self._conditionals(bearing)
+        return sample_rows(self.states, bearing, rest, evidence, n, seed, method, burn_in, thin)
 
-    @abstractmethod
-    def _listed(self) -> list[Factor]:
-        """The factors as they were given."""
+    def _table_blocks(self, factor: Factor) -> list[Block]:
+        return factor.blocks()
 
-    def _table_text(self, factor: Factor) -> str:
-        return str(factor)
+    def blocks(self) -> Iterator[Block]:
+        shown, rest = words.first(self._listed(), SHOWN_TABLES)
+        for place, part in enumerate(
+            filter(None, [*map(self._table_blocks, shown), more(rest, "table")])
+        ):
+            yield from (Sentence(), *part) if place else part
 
     def __str__(self) -> str:
-        factors = self._listed()
-        parts = list(map(self._table_text, factors[:SHOWN_TABLES]))
-        if rest := len(factors) - len(parts):
-            parts.append(f"… and {words.count(rest, 'more table')}")
-        return "\n\n".join(parts)
+        return typeset.text(self.blocks())
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -194,18 +221,6 @@ class Network(Model):
 
     def __hash__(self) -> int:
         return hash(self.graph)
-
-
-def in_logarithms(tables: list[Table], order: Plan, keep: Scope) -> Array:
-    """`eliminate`, giving the logarithm of the result."""
-    logs = [(scope, logarithm(values)) for scope, values in tables]
-    return eliminate(logs, order, keep, log_sum_product)
-
-
-def rescaled(logs: Array) -> Array:
-    """The exponentials, up to a constant that keeps them in range."""
-    peak = logs.max()
-    return np.asarray(np.exp(logs - peak) if peak > -inf else np.zeros_like(logs))
 
 
 def checked_factors(factors: Iterable[Factor]) -> tuple[Factor, ...]:

@@ -10,11 +10,12 @@ from itertools import combinations
 from math import prod
 from typing import NamedTuple, TypeAlias
 
-from indep.errors import TooLargeError
-from indep.models.variables import MAX_CELLS, refuse_large
+from indep import limits
+from indep.limits.guard import Limit
+from indep.models.variables import refuse_large
 
-MAX_WORK = 2**30  # cells in all the tables of one elimination
-TRIFLE = 128  # cells in a table that takes no longer to compute than to call for
+MAX_CELLS = limits.TABLE_CELLS.most
+SMALL_TABLE = 128  # cells in a table that takes no longer to compute than to call for
 CHEAP = 3000  # cells for each variable, below which more planning costs more than it saves
 
 
@@ -33,12 +34,13 @@ class Plan(NamedTuple):
     def fits(self) -> bool:
         return prod(self.largest) <= MAX_CELLS
 
-    def refuse_large(self, what: str, work: int = MAX_WORK) -> None:
-        refuse_large(self.largest, f"{what}, in the best order found,", needs="needs at least")
-        if self.cells > work:
-            raise TooLargeError(
-                f"{what} needs tables of {self.cells:,} cells in all; the limit is {work:,}"
-            )
+    def refuse_large(self, what: str, limit: Limit) -> None:
+        """`limit` is on all the cells together."""
+        if not self.fits or len(self.largest) > limits.TABLE_VARIABLES.most:
+            one_table = limits.TABLE_CELLS._replace(remedy=limit.remedy)
+            refuse_large(self.largest, f"{what}, in the best order found,", one_table)
+        if self.cells > limit.most:
+            raise limit.error(f"{what} needs {self.cells:,}. {limit.remedy}".rstrip(". "))
 
 
 class Interactions:
@@ -95,6 +97,13 @@ def plan(scopes: Sequence[Sequence[int]], sizes: Sequence[int], keep: Collection
     return best
 
 
+def shallow_plan(
+    scopes: Sequence[Sequence[int]], sizes: Sequence[int], keep: Collection[int]
+) -> Plan:
+    """An order with larger tables, in which each table is about log n sums from the result."""
+    return _follow(_in_rounds, Interactions(scopes, sizes), keep)
+
+
 def _follow(heuristic: Heuristic, graph: Interactions, keep: Collection[int]) -> Plan:
     order, total, most = {}, 0, 0
     largest: tuple[int, ...] = ()
@@ -115,7 +124,7 @@ def _small_tables(graph: Interactions, keep: Collection[int]) -> Iterator[tuple[
     while heap:
         queued, variable = heappop(heap)
         cells = graph.cells(variable)
-        if cells > queued and cells > TRIFLE:
+        if cells > queued and cells > SMALL_TABLE:
             heappush(heap, (cells, variable))
         else:
             yield variable, cells
@@ -145,6 +154,17 @@ def _sweep(graph: Interactions, keep: Collection[int]) -> Iterator[tuple[int, in
             yield from (
                 (v, graph.cells(v)) for v in _breadth_first(graph, far_end) if v not in keep
             )
+
+
+def _in_rounds(graph: Interactions, keep: Collection[int]) -> Iterator[tuple[int, int]]:
+    """Parallel tree contraction: each round takes variables that are not neighbours."""
+    while left := sorted(graph.around.keys() - keep, key=lambda v: len(graph.around[v])):
+        median = len(graph.around[left[len(left) // 2]])
+        taken: set[int] = set()
+        for variable in left:
+            if variable not in taken and len(graph.around[variable]) <= median:
+                taken |= graph.around[variable]
+                yield variable, graph.cells(variable)
 
 
 def _breadth_first(graph: Interactions, start: int) -> list[int]:

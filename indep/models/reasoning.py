@@ -1,20 +1,30 @@
 """A query as its evidence arrives, with the kind of reasoning at each step."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
+from typing import Any, Literal
+
+import numpy as np
 
 from indep.core import words
+from indep.core.blocks import Block, Indent, Sentence, Table, more
 from indep.core.claim import Claim
 from indep.core.graph import Graph, Node, Nodes
+from indep.core.phrases import Phrase, Text, names
 from indep.core.progress import track
 from indep.core.results import Result
+from indep.errors import IndepError
+from indep.kernel import HEAD
+from indep.models.elimination import reduced
 from indep.models.factor import SHOWN_ROWS, Factor, decimal
+from indep.models.network import Network
+from indep.models.roles import without_roles
+from indep.models.sequential import log_posteriors
 from indep.models.variables import Evidence, State, assignment, chosen, observed, refuse_large
 from indep.structure.trails import Trail
 from indep.structure.verdict import check_graph
-
-if TYPE_CHECKING:
-    from indep.models.network import Network
 
 Kind = Literal[
     "prior", "causal", "evidential", "intercausal", "irrelevant", "connected", "observed"
@@ -27,19 +37,58 @@ class Step:
     """The `posterior` once `variable` is seen in `state`. `trail` carried the news to x.
 
     The first step is the prior, with no variable. Without directions a step is `connected` or
-    `irrelevant`, and without a graph it is just `observed`.
+    `irrelevant`, and without a graph it is just `observed`. Reasons are worked out when asked for.
     """
 
     variable: Node
     state: State
-    kind: Kind
-    reason: str
     posterior: Factor
-    trail: Trail | None = None
+    _graph: Graph | None = field(default=None, repr=False)
+    _observations: tuple[Node, ...] = field(default=(), repr=False)
+    _number: int = field(default=0, repr=False)
+
+    @property
+    def _claim(self) -> Claim:
+        earlier = self._observations[: self._number - 1]
+        return Claim.trusted(((self.variable,), self.posterior.variables, earlier))
+
+    @property
+    def trail(self) -> Trail | None:
+        if self._graph is None or not self.posterior.states:
+            return None
+        return check_graph(self._graph, self._claim).witness
+
+    @cached_property
+    def _reasoning(self) -> tuple[Kind, Text]:
+        if self._graph is None:
+            return "observed" if self._number else "prior", ""
+        if (trail := self.trail) is None:
+            return "irrelevant", self._claim.phrase(6)
+        path = trail.line().phrase
+        if self._graph.kind == "undirected":
+            return "connected", path
+        down = np.array(trail.ports[1::2]) & 1 == HEAD
+        if down.all():
+            return "causal", path
+        if (down[:-1] & ~down[1:]).any():
+            return "intercausal", path
+        return "evidential", path + ", through a common cause" if down[-1] else path
+
+    @property
+    def kind(self) -> Kind:
+        return self._reasoning[0]
+
+    @property
+    def reason(self) -> str:
+        return str(self._reasoning[1])
 
     @property
     def label(self) -> str:
-        return "(nothing)" if self.kind == "prior" else assignment([(self.variable, self.state)])
+        return str(self._row()[0])
+
+    def _row(self) -> list[Text]:
+        seen = assignment([(self.variable, self.state)]) if self._number else "(nothing)"
+        return [seen, *map(decimal, self.posterior.values.flat[:SHOWN_STATES]), *self._reasoning]
 
 
 @dataclass(frozen=True, repr=False)
@@ -54,27 +103,16 @@ class Reasoning(Result):
     def posterior(self) -> Factor:
         return self.steps[-1].posterior
 
-    def title(self) -> str:
-        return f"P({words.names(self.x)}) as the evidence arrives"
-
-    def __str__(self) -> str:
-        cells = [cell for cell, _ in zip(self.posterior.rows(), range(SHOWN_STATES), strict=False)]
-        header = [assignment(zip(self.x, states, strict=True)) for states, _ in cells]
-        rows = [["evidence", *header, "reasoning", ""]] + [
-            [
-                step.label,
-                *map(decimal, step.posterior.values.flat[:SHOWN_STATES]),
-                step.kind,
-                step.reason,
-            ]
-            for step in self.steps
-        ]
-        if (skipped := len(self.steps) - SHOWN_ROWS) > 0:
-            rows[SHOWN_ROWS:-1] = [[f"… {skipped:,} more", *[""] * (len(header) + 2)]]
-        lines = [f"{self.title()}:", *words.columns(rows)]
-        if rest := self.posterior.values.size - len(header):
-            lines.append(f"… and {words.count(rest, 'more state')}")
-        return "\n".join(lines)
+    def blocks(self) -> Iterator[Block]:
+        cases = [states for states, _ in islice(self.posterior.rows(), SHOWN_STATES)]
+        header = [assignment(zip(self.x, states, strict=True)) for states in cases]
+        shown, skipped = words.first(self.steps[:-1], SHOWN_ROWS - 1)
+        rows = [step._row() for step in (*shown, self.steps[-1])]
+        if skipped:
+            rows.insert(-1, [f"… {words.more(skipped)}", *[""] * (len(header) + 2)])
+        yield Sentence(Phrase("P(", names(self.x), ") as the evidence arrives:"))
+        yield Indent([Table(rows, ["evidence", *header, "reasoning", ""])])
+        yield from more(self.posterior.values.size - len(header), "state")
 
     def to_dict(self) -> dict[str, Any]:
         steps = [
@@ -85,16 +123,17 @@ class Reasoning(Result):
                 "reason": step.reason,
                 "posterior": step.posterior.to_dict(),
             }
-            for step in self.steps
+            for step in track(self.steps, "steps", len(self.steps))
         ]
         return {"x": list(self.x), "steps": steps, "posterior": self.posterior.to_dict()}
 
 
-def explain_query(model: "Network | Factor", x: Nodes, *, given: Evidence = None) -> Reasoning:
-    """P(x | given) after each observation, in the order given. The cost is a query for each.
+def explain_query(model: Network | Factor, x: Nodes, *, given: Evidence = None) -> Reasoning:
+    """P(x | given) after each observation, in the order given.
 
     A step is named for a shortest active trail from the new observation to x: causal if it runs
-    down the arrows, intercausal if it passes a collider, and otherwise evidential.
+    down the arrows, intercausal if it passes a collider, and otherwise evidential. On a network of
+    low treewidth all the steps take one elimination, and on others a query each.
 
     >>> from indep import example_model
     >>> print(explain_query(example_model("student"), "I", given={"G": "g3", "D": "d1"}))
@@ -104,31 +143,51 @@ def explain_query(model: "Network | Factor", x: Nodes, *, given: Evidence = None
       G=g3       0.9211  0.0789  evidential   G ← I
       D=d1       0.8909  0.1091  intercausal  D → G ← I
     """
+    if not isinstance(model, Network | Factor):
+        raise IndepError(f"a query needs a discrete model, not a {type(model).__name__}")
     asked = chosen(x, model.states)
-    fixed = observed(model.states, given, asked)
-    graph = None if isinstance(model, Factor) else model.graph
+    seen = observed(model.states, given, asked)
     last = model.query(asked, given=given)  # so that bad evidence fails before the long work
-    refuse_large([len(fixed) + 1, *last.values.shape], "the list of steps")
-    steps = [Step(None, None, "prior", "", model.query(asked))]
-    seen: dict[Node, State] = {}
-    for variable, index in track(fixed.items(), "observations", len(fixed)):
-        claim = Claim.trusted(((variable,), tuple(asked), tuple(seen)))
-        trail = check_graph(graph, claim).witness if graph and asked else None
-        kind, reason = _named(claim, trail) if graph else ("observed", "")
-        seen[variable] = state = model.states[variable][index]
-        posterior = steps[-1].posterior if kind == "irrelevant" else model.query(asked, given=seen)
-        steps.append(Step(variable, state, kind, reason, posterior, trail))
-    return Reasoning(graph, tuple(asked), tuple(steps))
+    refuse_large([len(seen) + 1, *last.values.shape], "the list of steps")
+    states = {variable: model.states[variable][k] for variable, k in seen.items()}
+    graph = posteriors = None
+    if isinstance(model, Network):
+        varying = {node for node in model.graph.fixed if len(model.states[node]) > 1}
+        graph = None if model.graph.temporal else without_roles(model._imap, varying)
+        posteriors = _at_once(model, last, seen)
+    prior, *later = posteriors or _one_by_one(model, asked, states)
+    order = tuple(states)
+    steps = (
+        Step(variable, states[variable], posterior, graph, order, number)
+        for number, (variable, posterior) in enumerate(zip(order, later, strict=True), 1)
+    )
+    return Reasoning(graph, tuple(asked), (Step(None, None, prior), *steps))
 
 
-def _named(claim: Claim, trail: Trail | None) -> tuple[Kind, str]:
-    if trail is None:
-        return "irrelevant", claim.text(6)
-    if trail.edges[0][1] == "--":
-        return "connected", trail.path()
-    down = [edge[0] == node for edge, node in zip(trail.edges, trail.nodes, strict=False)]
-    if all(down):
-        return "causal", trail.path()
-    if any(junction.kind == "collider" for junction in trail.junctions):
-        return "intercausal", trail.path()
-    return "evidential", trail.path() + ", through a common cause" * down[-1]
+def _at_once(model: Network, last: Factor, seen: dict[Node, int]) -> list[Factor] | None:
+    number = model.graph._wiring.number
+    selected = {v: k for v, k in model._selected(seen).items() if v in model.graph.selected}
+    constant = model._numbered(selected)
+    keep = tuple(number[variable] for variable in last.states)
+    if not keep or not constant.keys().isdisjoint(keep):
+        return None
+    evidence = {number[v]: state for v, state in seen.items() if number[v] not in constant}
+    tables = reduced(model._bearing([*last.states, *seen, *selected]), constant)
+    if (logs := log_posteriors(tables, model._sizes, keep, evidence)) is None:
+        return None
+    columns = logs.reshape(-1, logs.shape[-1])
+    weights = np.exp(columns - columns.max(axis=0))
+    values = (weights / weights.sum(axis=0)).T.reshape(-1, *last.values.shape)
+    versions = np.cumsum([False, *(number[variable] in evidence for variable in seen)])
+    return [Factor.trusted(last.states, values[k], last._rounding) for k in versions]
+
+
+def _one_by_one(
+    model: Network | Factor, asked: list[Node], states: dict[Node, State]
+) -> Iterator[Factor]:
+    selected = model.graph.selected if isinstance(model, Network) else ()
+    seen = {variable: state for variable, state in states.items() if variable in selected}
+    yield model.query(asked, given=seen)
+    for variable, state in track(states.items(), "observations", len(states)):
+        seen[variable] = state
+        yield model.query(asked, given=seen)

@@ -11,6 +11,7 @@ from indep.core import words
 from indep.core.arguments import resolve
 from indep.core.graph import Node
 from indep.errors import IndepError
+from indep.models.rounding import rounding_of
 from indep.models.variables import (
     Array,
     State,
@@ -26,11 +27,10 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Variables = Iterable[Node] | StatesLike
+Tally = tuple[States, Array, float]  # with the rounding of the weights
 
 
-def tally_rows(
-    variables: Variables, rows: Iterable[Any], weights: ArrayLike | None
-) -> tuple[States, Array]:
+def tally_rows(variables: Variables, rows: Iterable[Any], weights: ArrayLike | None) -> Tally:
     names: list[Node] = [variables] if isinstance(variables, str) else list(variables)
     if hasattr(rows, "columns"):
         raise IndepError("for a DataFrame there is Factor.from_frame")
@@ -45,7 +45,7 @@ def tally_rows(
     return _tally(variables if isinstance(variables, Mapping) else names, columns, weights)
 
 
-def tally_frame(frame: "pd.DataFrame", weights: Node | None) -> tuple[States, Array]:
+def tally_frame(frame: "pd.DataFrame", weights: Node | None) -> Tally:
     weighing = [] if weights is None else resolve([weights], list(frame), "column")
     columns = [(name, column) for name, column in frame.items() if name not in weighing]
     for name, column in columns:
@@ -62,7 +62,7 @@ def tally_frame(frame: "pd.DataFrame", weights: Node | None) -> tuple[States, Ar
 
 def _tally(
     variables: Variables, columns: Sequence[Sequence[State]], weights: ArrayLike | None
-) -> tuple[States, Array]:
+) -> Tally:
     names = list(variables)
     if len(set(names)) < len(names):
         raise IndepError(f"a variable is named twice among {words.names(names, 12)}")
@@ -83,7 +83,7 @@ def _tally(
     values = np.zeros(shape)
     cells = (_indices(states, name, column) for name, column in zip(names, columns, strict=True))
     np.add.at(values, tuple(cells), mass)
-    return states, values
+    return states, values, rounding_of(weights, mass)
 
 
 def _row(row: Any, names: list[Node]) -> tuple[Any, ...]:

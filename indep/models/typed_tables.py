@@ -11,6 +11,7 @@ from indep.core.arguments import resolve
 from indep.core.graph import Node
 from indep.errors import IndepError
 from indep.models.factor import Factor
+from indep.models.rounding import rounding_of
 from indep.models.variables import (
     Array,
     States,
@@ -67,7 +68,7 @@ def _factor(node: Node, parents: list[Node], rows: Any, states: States) -> Facto
             f"{table} needs {words.count(prod(shape[:-1]), 'row')} of "
             f"{words.count(shape[-1], 'number')}, not the shape {values.shape}"
         )
-    return Factor(scope, values.reshape(shape))
+    return Factor(scope, values.reshape(shape))._rounded(rounding_of(rows, values))
 
 
 def _by_label(rows: Mapping[Any, Any], scope: States, table: str) -> Array:

@@ -8,19 +8,19 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from indep import limits
 from indep.core import words
-from indep.core.arguments import resolve
+from indep.core.arguments import as_seed, resolve, several
 from indep.core.graph import Node, Nodes
-from indep.errors import IndepError, OverlapError, TooLargeError, UnknownNameError
+from indep.core.phrases import Phrase, join, name
+from indep.errors import IndepError, OverlapError, UnknownNameError
+from indep.limits.guard import Limit
 
 Array: TypeAlias = NDArray[np.float64]
 State: TypeAlias = Hashable
 States: TypeAlias = dict[Node, tuple[State, ...]]
 StatesLike: TypeAlias = Mapping[Any, Iterable[State] | int]
 Evidence: TypeAlias = Mapping[Any, State] | None
-
-MAX_CELLS = 2**26  # 512 MiB
-MAX_AXES = 64  # numpy's own limit
 
 
 def checked_states(states: StatesLike) -> States:
@@ -63,30 +63,20 @@ def merged_states(scopes: Iterable[States]) -> States:
     return merged
 
 
-def refuse_large(
-    sizes: Collection[int], what: str, limit: int = MAX_CELLS, needs: str = "needs"
-) -> None:
+def refuse_large(sizes: Collection[int], what: str, limit: Limit | None = None) -> None:
     """Raise unless a table with these axes fits."""
-    cells = prod(sizes)
-    if cells > limit or len(sizes) > MAX_AXES:
-        size = f"{cells:,}" if cells < 10**15 else f"about 2^{cells.bit_length() - 1:,}"
-        most = f"{limit:,} cells" if cells > limit else f"{MAX_AXES} variables"
-        raise TooLargeError(
-            f"{what} {needs} a table of {size} cells over {words.count(len(sizes), 'variable')}; "
-            f"the limit is {most}"
-        )
+    cells, limit = prod(sizes), limit or limits.TABLE_CELLS
+    if cells > limit.most or len(sizes) > limits.TABLE_VARIABLES.most:
+        size = f"{cells:,}" if cells < 10**15 else f"2^{cells.bit_length() - 1:,}"
+        axes = words.count(len(sizes), "variable")
+        need = f"{what} needs a table of at least {size} cells over {axes}"
+        limit.check(cells, f"{need}. {limit.remedy}" if limit.remedy else need)
+        raise limits.TABLE_VARIABLES.error(need)
 
 
 def chosen(variables: Nodes, known: Collection[Node]) -> list[Node]:
     """One variable or several, without repeats. A set comes out in the order of `known`."""
-    try:
-        if isinstance(variables, Hashable) and variables in known:
-            return [variables]
-        if isinstance(variables, str | bytes) or not isinstance(variables, Iterable):
-            return resolve([variables], known, "variable")
-        found = dict.fromkeys(resolve(variables, known, "variable"))
-    except TypeError as error:
-        raise IndepError(f"a variable must be hashable: {error}") from None
+    found = dict.fromkeys(resolve(several(variables, known), known, "variable"))
     if isinstance(variables, set | frozenset):
         return [variable for variable in known if variable in found]
     return list(found)
@@ -111,19 +101,23 @@ def observed(states: States, given: Evidence, asked: Collection[Node] = ()) -> d
     if not hasattr(given, "items"):
         raise IndepError(f"evidence maps variables to states, as in {{'G': 'g3'}}; got {given!r}")
     found = {}
-    for name, state in given.items():
-        variable = name if name in states else resolve([name], states, "variable")[0]
+    for key, state in given.items():
+        variable = key if key in states else resolve([key], states, "variable")[0]
         if variable in asked:
             raise OverlapError.of(variable, given=True)
         found[variable] = state_index(states, variable, state)
     return found
 
 
-def assignment(pairs: Iterable[tuple[Node, State]], limit: int = 12) -> str:
+def assignment(pairs: Iterable[tuple[Node, State]], limit: int = 12) -> Phrase:
     """`D=d1, G=g3`."""
-    parts = [f"{words.name(variable)}={words.printable(str(state))}" for variable, state in pairs]
-    more = f" and {len(parts) - limit:,} more" if len(parts) > limit else ""
-    return ", ".join(parts[:limit]) + more
+    shown, rest = words.first(pairs, limit)
+    listed = join(", ", (name(variable) + f"={state_text(state)}" for variable, state in shown))
+    return listed + f" {words.more(rest)}" if rest else listed
+
+
+def state_text(state: State) -> str:
+    return words.printable(str(state))
 
 
 def impossible(given: Evidence) -> IndepError:
@@ -134,16 +128,8 @@ def impossible(given: Evidence) -> IndepError:
     )
 
 
-def whole_number(value: Any, what: str, least: int = 0) -> int:
-    if not isinstance(value, Integral) or int(value) < least:
-        raise IndepError(f"{what} must be a whole number, at least {least}; got {value!r}")
-    return int(value)
-
-
 def generator(seed: int | np.random.Generator | None) -> np.random.Generator:
-    if seed is None or isinstance(seed, np.random.Generator):
-        return np.random.default_rng(seed)
-    return np.random.default_rng(whole_number(seed, "the seed"))
+    return np.random.default_rng(seed if isinstance(seed, np.random.Generator) else as_seed(seed))
 
 
 def numbers(values: Any, what: str) -> Array:

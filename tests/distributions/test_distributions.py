@@ -7,8 +7,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import indep
-from indep import BayesNet, Claim, Factor, Graph, IndepError, TooLargeError, check, check_markov
-from indep.distributions import claims as examiner
+from indep import (
+    BayesNet,
+    Claim,
+    Factor,
+    Graph,
+    IndepError,
+    TooLargeError,
+    check,
+    check_markov,
+    limits,
+)
+from indep.distributions import oracle
 from indep.distributions.factorizing import check_factorization
 from tests import oracles
 from tests.models.joints import independent, information, joint, margin, networks, sparse_tables
@@ -26,14 +36,14 @@ def claims(draw, models):
     return model, parts
 
 
-@pytest.mark.parametrize("plain", [0, examiner.PLAIN])  # with and without cutting claims down
+@pytest.mark.parametrize("plain", [0, oracle.PLAIN])  # with and without cutting claims down
 @settings(max_examples=150)
 @given(claims(networks() | sparse_tables()))
 def test_a_claim_agrees_with_the_joint(plain, case):
     model, parts = case
     table = joint(model)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(examiner, "PLAIN", plain)
+        patch.setattr(oracle, "PLAIN", plain)
         verdict = check(model, Claim(*parts))
     assert verdict.holds == independent(model, table, *parts)
     assert check(model, ~Claim(*parts)).holds is not verdict.holds
@@ -54,8 +64,9 @@ def test_a_claim_agrees_with_the_joint(plain, case):
         if len(x + y + z) <= 3:
             rows = product(*(model.states[v] for v in x + y + z))
             cells = [dict(zip(x + y + z, row, strict=True)) for row in rows]
-            worst = max(abs(chance(c, x, y) - chance(c, x) * chance(c, y)) for c in cells)
-            assert abs(found.joint - found.product) == pytest.approx(worst)
+            pairs = [(chance(c, x, y), chance(c, x) * chance(c, y)) for c in cells]
+            worst = max(abs(p - q) / max(p, q) for p, q in pairs if p or q)
+            assert found.gap == pytest.approx(worst)
 
 
 @settings(max_examples=200)
@@ -81,12 +92,12 @@ def test_the_report_says_which_theorem_it_used():
     assert "no shortcut" in check_markov("D <-> G; S", student.joint()).note
 
 
-def test_a_distribution_that_is_barely_positive_gets_no_shortcut():
+def test_a_distribution_that_is_barely_positive_is_judged_by_its_rare_rows_too():
     values = indep.example_model("pairwise_not_local").values + 1e-13
     nearly = Factor(dict.fromkeys("XYZ", 2), values)
-    assert check_markov("X; Y -- Z", nearly, "pairwise").holds
+    assert check_markov("X; Y -- Z", nearly, "pairwise").holds is False  # X = Y matters given Z
     assert check_markov("X; Y -- Z", nearly, "global").holds is False
-    assert len(indep.minimal_imap(nearly).graph.edges) == 2
+    assert len(indep.minimal_imap(nearly).graph.edges) == 3
 
 
 def test_a_dependence_in_a_rare_stratum_is_not_lost():
@@ -149,7 +160,7 @@ def test_a_claim_too_large_to_establish_is_never_passed():
 
 
 def test_a_list_too_long_is_refused_unless_a_short_one_refutes_it(monkeypatch):
-    monkeypatch.setattr(examiner, "MAX_CLAIMS", 12)
+    monkeypatch.setattr(limits, "DISTRIBUTION_CLAIMS", limits.Limit(12, "claims"))
     copies = Factor.from_rows(list("abcde"), [[0] * 5, [1] * 5])
     assert check_markov("a -- b -- c -- d; e", copies).holds is False
     with pytest.raises(TooLargeError, match="has zeros"):
@@ -164,7 +175,7 @@ def test_a_product_of_potentials_factorizes(model):
 
 def test_zeros_that_the_cliques_explain_do_not_make_a_product():
     table = Factor(dict.fromkeys("ABC", 2), [1, 1, 1, 1, 1, 2, 0, 0])
-    found = check_factorization(Graph("A -- B -- C"), examiner.Examiner(table), None)
+    found = check_factorization(Graph("A -- B -- C"), oracle.Oracle(table), None)
     assert found.holds is False and "no potentials" in found.reason
 
 

@@ -1,14 +1,16 @@
 from itertools import combinations
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import indep
 from indep import Claim, Graph, IndepError, TooLargeError, example_model
+from indep.distributions import margins
 from indep.examples.denoising import denoising_model
 from tests import oracles
-from tests.models.joints import independent, joint, networks, sparse_tables
+from tests.models.joints import independent, joint, margin, networks, sparse_tables
 from tests.strategies import every_undirected, graphs
 
 MODELS = networks(size=(4, 4)) | sparse_tables((4, 4))
@@ -114,3 +116,29 @@ def test_a_boundary_in_a_grid_that_is_too_wide_for_inference():
     model = denoising_model(30, 30)
     found = indep.markov_boundary(model, "x_100")
     assert (found.nodes, found.unique) == ({"x_70", "x_99", "x_101", "x_130", "y_100"}, True)
+
+
+@given(networks(size=(3, 7)), st.randoms(use_true_random=True))
+def test_the_margins_of_a_junction_tree(model, random):
+    table, found = joint(model), margins.Margins(model, {})
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(margins, "FEW", 0)
+        for _ in range(4):
+            variables = random.sample(model.variables, random.randint(1, 3))
+            weights = indep.Factor(
+                {v: model.states[v] for v in variables}, np.exp(found.of(variables))
+            )
+            expected = margin(model, table, variables)
+            for states, chance in weights.normalize().rows():
+                assert chance == pytest.approx(expected.get(states, 0))
+
+
+@pytest.mark.parametrize("kind", ["discrete", "gaussian"])
+def test_the_imaps_of_a_long_chain(kind):
+    chain = Graph([(k, k + 1) for k in range(400)])
+    model = indep.random_model(chain, kind=kind)
+    assert indep.minimal_imap(model, chain.nodes).graph == chain
+    assert indep.minimal_imap(model, chain.nodes[::-1]).graph == Graph(
+        [(k + 1, k) for k in range(400)]
+    )
+    assert indep.minimal_imap(model).graph == indep.moralize(chain)

@@ -118,6 +118,6 @@ def test_views():
         "0.9999999",
     ]
     page = Factor({"<i>": ["<script>", "&"]}, [1, 1])._repr_html_()
-    assert "<script>" not in page and "<i>" not in page and "&lt;script&gt;" in page
+    assert "<script>" not in page and "&lt;i&gt;" in page and "&lt;script&gt;" in page
     assert json.loads(json.dumps(AB.to_dict()))["values"] == [[1, 2, 3], [4, 5, 6]]
     assert AB.to_pandas()["a1", 2] == 6

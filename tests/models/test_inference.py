@@ -8,10 +8,8 @@ from hypothesis import given, settings
 import indep
 from indep import BayesNet, Factor, Graph, IndepError, TooLargeError, random_model
 from indep.examples.graphs import grid_neighbors
-from indep.models import explain_query, planning
-from indep.models.requisite import requisite
+from indep.models import explain_query, planning, sequential
 from tests.models.joints import joint, margin, networks, queries
-from tests.strategies import graphs, questions
 
 
 def assert_equals_the_joint(model, x, evidence):
@@ -38,14 +36,6 @@ def test_every_order_of_elimination_gives_the_same(heuristic, query):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(planning, "_small_tables", heuristic)
         assert_equals_the_joint(*query)
-
-
-@given(questions(graphs(["dag"], size=(2, 9))))
-def test_the_tables_used_are_those_that_bayes_ball_finds_requisite(question):
-    graph, x, _, seen = question
-    numbers = graph._wiring.numbers
-    used = requisite(random_model(graph).tables, numbers(x), numbers(seen))
-    assert sorted(used) == sorted(numbers(indep.bayes_ball(graph, x, given=seen).requisite_tables))
 
 
 def test_impossible_evidence_is_an_error_even_where_it_is_irrelevant():
@@ -96,7 +86,7 @@ def grid(side, mark):
 @pytest.mark.parametrize("mark", ["--", "->"])
 def test_a_large_grid_is_refused_with_its_size_and_a_local_question_answered(mark):
     model = grid(30, mark)
-    with pytest.raises(TooLargeError, match=r"at least a table of [\d,]+ cells"):
+    with pytest.raises(TooLargeError, match=r"a table of at least [\d,]+ cells"):
         model.query(900, given={1: 0})
     blanket = dict.fromkeys(indep.markov_blanket(model, 465), 0)
     assert model.query(465, given=blanket).normalized
@@ -178,5 +168,31 @@ def test_each_step_is_the_query_so_far(query):
 def test_a_long_list_of_steps_is_cut_and_keeps_its_end():
     model = random_model([(0, i) for i in range(1, 101)])
     lines = str(explain_query(model, 0, given={i: i % 2 for i in range(1, 101)})).splitlines()
-    assert lines[-2].strip() == "… 37 more" and lines[-1].split()[0] == "100=0"
+    assert lines[-2].strip() == "… and 37 more" and lines[-1].split()[0] == "100=0"
     assert len(lines) - 3 + 37 == 101
+
+
+@pytest.mark.parametrize("cells", [0, sequential.MOST_CELLS])  # a query each, and one elimination
+@given(queries(networks(size=(3, 7))))
+def test_each_step_is_the_posterior_so_far(cells, query):
+    model, x, seen = query
+    table = joint(model)
+    if not margin(model, table, x, seen):
+        return
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(sequential, "MOST_CELLS", cells)
+        steps = explain_query(model, x, given=seen).steps
+    assert len(steps) == len(seen) + 1
+    for count, step in enumerate(steps):
+        expected = margin(model, table, x, dict(list(seen.items())[:count]))
+        for states, chance in step.posterior.rows():
+            assert chance == pytest.approx(expected.get(states, 0) / sum(expected.values()))
+
+
+def test_the_steps_along_a_long_chain():
+    stay = [[0.999, 0.001], [0.001, 0.999]]
+    chain = BayesNet({0: [0.5, 0.5]} | {(k + 1, k): stay for k in range(2000)})
+    steps = explain_query(chain, 0, given=dict.fromkeys(range(2000, 0, -1), 1)).steps
+    for step in steps[1::333]:
+        assert step.posterior[1] == pytest.approx((1 + 0.998**step.variable) / 2)
+        assert step.kind == "evidential" and len(step.trail.nodes) == step.variable + 1

@@ -70,7 +70,7 @@ def test_seeds_columns_and_types():
 
 @pytest.mark.parametrize(
     "options",
-    [{"n": -1}, {"n": 2.5}, {"n": 10**12}, {"n": 1, "seed": -1}, {"n": 1, "method": "mh"}],
+    [{"n": -1}, {"n": 2.5}, {"n": 10**12}, {"n": 1, "seed": 0.5}, {"n": 1, "method": "mh"}],
 )
 def test_bad_arguments(options):
     with pytest.raises(IndepError):

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from typing import Any
 
 import indep
+from indep import limits
 from indep.cli.command import (
     GRAPH,
     SEED,
@@ -18,13 +19,13 @@ from indep.cli.command import (
 )
 from indep.cli.inputs import load_distribution, load_graph, nodes
 from indep.core import words
+from indep.core.blocks import Block, Sentence, Table
 from indep.core.cells import guarded
+from indep.core.distribution import Model
 from indep.core.graph import Graph, Node
 from indep.core.progress import track
-from indep.errors import IndepError, TooLargeError
+from indep.errors import IndepError
 from indep.io import files
-
-MAX_VALUES = 50_000_000  # in a sample that is written out
 
 MODEL = argument("model", metavar="MODEL", help="a model file, an example's name, or - for stdin")
 X = argument("x", nargs="+", metavar="X", help="a variable, or several")
@@ -47,7 +48,7 @@ def _graph_and_model(args: Namespace) -> tuple[Graph, Any]:
     if args.model is None and (args.rows or args.weights):
         raise IndepError("give the file of rows as MODEL, after GRAPH")
     model = _model(args)
-    own = args.model is None and hasattr(model, "graph")
+    own = args.model is None and isinstance(model, Model)
     return model.graph if own else load_graph(args.graph), model
 
 
@@ -81,7 +82,7 @@ def _split(pair: str, known: Collection[str]) -> tuple[str, str]:
 
 
 def _discrete(model: Any) -> Any:
-    if not hasattr(model, "states"):
+    if isinstance(model, indep.Gaussian):
         raise IndepError("this needs a discrete model, not a Gaussian")
     return model
 
@@ -105,7 +106,7 @@ def query(args: Namespace) -> object:
     if args.steps:
         return steps
     posterior = model.query(x, given=given)
-    return Output(str(posterior), {"given": given, "posterior": posterior.to_dict()}, steps)
+    return Output(posterior.blocks(), {"given": given, "posterior": posterior.to_dict()}, steps)
 
 
 @command(
@@ -114,8 +115,8 @@ def query(args: Namespace) -> object:
     argument("n", type=int, metavar="N", help="the number of rows"),
     EVIDENCE,
     switch("--gibbs", "Gibbs sampling, which fits any size but gives correlated rows"),
-    argument("--burn-in", type=int, default=200, metavar="N", help="sweeps to discard (200)"),
-    argument("--thin", type=int, default=1, metavar="N", help="sweeps between rows (1)"),
+    argument("--burn-in", type=int, metavar="N", help="sweeps to discard (200)"),
+    argument("--thin", type=int, metavar="N", help="sweeps between rows (1)"),
     argument(
         "--random",
         choices=("discrete", "gaussian"),
@@ -142,19 +143,20 @@ def sample(args: Namespace) -> object:
     options: dict[str, Any] = (
         {"given": _evidence(_discrete(model), args.given)} if args.given else {}
     )
+    sweeps = {key: vars(args)[key] for key in ("burn_in", "thin") if vars(args)[key] is not None}
     if args.gibbs:
         _discrete(model)
-        options |= {"method": "gibbs", "burn_in": args.burn_in, "thin": args.thin}
-    if args.n * len(model.variables) > MAX_VALUES:
-        raise TooLargeError(
-            f"{args.n:,} rows hold more than the limit of {MAX_VALUES:,} values as text; "
-            f"draw at most {MAX_VALUES // len(model.variables):,} at a time, with different seeds"
-        )
+        options |= {"method": "gibbs", **sweeps}
+    elif sweeps:
+        raise IndepError("--burn-in and --thin are only for --gibbs")
+    fitting = limits.SAMPLE_VALUES.most // max(1, len(model.variables))
+    advice = f"draw at most {fitting:,} rows at a time, with different seeds"
+    limits.SAMPLE_VALUES.check(args.n * len(model.variables), advice)
     rows = model.sample(args.n, seed=args.seed, **options)
     if args.output is not None:
         files.write_file(args.output, _csv(rows))
         summary = f"Wrote {words.count(len(rows), 'row')} to {args.output}."
-        return Output(summary, {"file": args.output, "count": len(rows)})
+        return Output([Sentence(summary)], {"file": args.output, "count": len(rows)})
     if args.json:
         return Output("", {"columns": list(rows), "rows": rows.to_numpy(object).tolist()})
     return Output(_csv(rows).removesuffix("\n"), {})
@@ -232,19 +234,19 @@ def examples(args: Namespace) -> object:
 
     if args.name is None:
         rows = [
-            (name, each.summary + " (graph only)" * (not each.has_numbers))
+            (name, each.summary if each.has_numbers else f"{each.summary} (graph only)")
             for name, each in EXAMPLES.items()
         ]
         listed = [
             {"name": name, "summary": e.summary, "has_numbers": e.has_numbers}
             for name, e in EXAMPLES.items()
         ]
-        return Output("\n".join(words.columns(rows, "")), {"examples": listed})
+        return Output([Table(rows)], {"examples": listed})
     graph, entry = indep.example(args.name), EXAMPLES[args.name]
-    parts = [f"{entry.summary}.\n{graph}"]
+    parts: list[Block] = [Sentence(f"{entry.summary}."), Sentence(str(graph))]
     facts: dict[str, Any] = {"name": args.name, "summary": entry.summary, "graph": graph.to_dict()}
     if entry.has_numbers:
         model = indep.example_model(args.name)
-        parts.append(str(model))
+        parts += [Sentence(), *model.blocks()]
         facts["model"] = model.to_dict()
-    return Output("\n\n".join(parts), facts)
+    return Output(parts, facts)
