@@ -1,4 +1,4 @@
-"""Attributes that a format has no place for, such as `plate`, packed into one text.
+"""What a format has no place for, such as `plate` or a graph's kind, packed into one text.
 
 It is spelled as the query of a URL, `fixed&plate=N`, which needs no escapes in any format.
 """
@@ -6,17 +6,22 @@ It is spelled as the query of a URL, `fixed&plate=N`, which needs no escapes in 
 from collections.abc import Collection, Hashable, Mapping
 from urllib.parse import parse_qsl, quote_plus
 
+from indep.core import arrows
 from indep.core.arrows import Declarations
+from indep.core.drawing import take_drawing
 
 KEY = "attributes"
 
 
 def packed(said: Mapping[str, str], besides: Collection[str] = ()) -> str:
     """All but the label, the position and those `besides`."""
+    return pack({k: v for k, v in said.items() if k not in ("label", "pos", *besides)})
+
+
+def pack(said: Mapping[str, str]) -> str:
     return "&".join(
-        quote_plus(key) + f"={quote_plus(text)}" * bool(text)
+        f"{quote_plus(key)}={quote_plus(text)}" if text else quote_plus(key)
         for key, text in said.items()
-        if key not in ("label", "pos", *besides)
     )
 
 
@@ -28,3 +33,29 @@ def restore(found: Declarations, node: Hashable, data: Mapping[str, object]) -> 
     """Give a node the attributes that are packed in its data."""
     if isinstance(text := data.get(KEY), str) and (said := unpacked(text)):
         found.attributes.setdefault(node, {}).update(said)
+
+
+def of_graph(found: Declarations) -> str:
+    """The declared kind, the attributes of edges and all that is only drawn. Mostly empty.
+
+    >>> of_graph(arrows.parse("mag { A -> B; B -> C [decorative] }"))
+    'kind=mag&drawing=B+-%3E+C+%5Bdecorative%5D'
+    """
+    model, drawing = take_drawing(found)
+    described = dict(model.edge_attributes)
+    rest = Declarations(edges=list(described), edge_attributes=described)
+    drawing.declare(rest)
+    said = {"kind": found.kind, "drawing": "; ".join(arrows.statements(rest))}
+    return pack({key: text for key, text in said.items() if text})
+
+
+def restore_graph(found: Declarations, text: str) -> None:
+    """Undo `of_graph`. Nodes and edges that have since left the file don't come back."""
+    said = unpacked(text)
+    found.kind = found.kind or said.get("kind", "")
+    if "drawing" in said:
+        rest, drawing = take_drawing(arrows.parse(f"pag {{ {said['drawing']} }}"))  # any mark goes
+        for edge, attributes in rest.edge_attributes.items():
+            found.edge_attributes.setdefault(edge, {}).update(attributes)
+        present = {*found.nodes, *(end for edge in found.edges for end in edge[::2])}
+        drawing.around(present).declare(found)

@@ -72,6 +72,12 @@ def render(source: str, format: str, dpi: float | None = None) -> bytes:
     return _run(source, "-Knop2", f"-T{format}", *([f"-Gdpi={dpi:.2f}"] if dpi else []))
 
 
+def source_of(graph: Any) -> str:
+    """The DOT text of a user's pygraphviz graph."""
+    with _LOCK:
+        return str(graph.string())
+
+
 def _pygraphviz() -> Any:
     try:
         import pygraphviz

@@ -4,7 +4,7 @@ import re
 from xml.etree import ElementTree
 from xml.parsers import expat
 
-from indep.core.arrows import MAX_NESTING
+from indep import limits
 from indep.core.progress import track
 from indep.errors import IndepError
 from indep.io.faults import fault
@@ -44,8 +44,7 @@ def tree(content: bytes | str) -> Element:
 
     def start(tag: str, attributes: dict[str, str]) -> None:
         nonlocal depth
-        if (depth := depth + 1) > MAX_NESTING:
-            raise fault(parser.CurrentLineNumber, f"nested more than {MAX_NESTING} deep")
+        limits.NESTING.check(depth := depth + 1)
         element = builder.start(tag.rpartition(":")[2].lower(), attributes)
         element.line = parser.CurrentLineNumber  # type: ignore[attr-defined]
 

@@ -36,9 +36,9 @@ def parse_graph(
     >>> parse_graph("[A][B|A][C|A:B]", "a model string")
     Graph('A -> B; A -> C; B -> C')
     """
-    found = sources.from_text(content, name, matrix)
+    found = sources.from_text(content, name, matrix, kind)
     with naming(name):
-        return Graph(found, kind=kind) if kind else Graph(found)
+        return Graph(found, kind=kind)
 
 
 def parse_model(content: str | bytes, name: str) -> "BayesNet | MarkovNet":

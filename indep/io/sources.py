@@ -2,17 +2,22 @@
 
 import os
 import re
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from indep.core import arrows
 from indep.core.arrows import Declarations
-from indep.errors import IndepError
+from indep.errors import IndepError, ParseError
+from indep.io.faults import fault, naming
+from indep.io.graphs import dagitty
 
 if TYPE_CHECKING:
     from indep.io.models.network import Network
 
-# Most strings start with an edge, which no other format does. They are spared the imports below.
-_STARTS_AS_ARROWS = re.compile(r"\s*+(?:dag\s*+\{|[\w.]++\s*+(?:->|<->|--|<-(?![^(\"']*+[(\"'])))")
+# What the parser of arrow text might accept although it is DOT, a table with semicolons, or R.
+_PASSES_FOR_ARROWS = re.compile(
+    r"(?i)(?>(?:\s+|(?:#|//).*)*)"
+    r"""(?:(?:strict\s+)?(?:di)?graph\b[^;<>]*\{|[^\n<>-]*?;\S.*\n|[\w.]+\s*(?:<-|=)\s*["'][^"'\n]*\n)"""
+)
 
 
 def declarations(source: Any) -> Declarations:
@@ -27,24 +32,24 @@ def declarations(source: Any) -> Declarations:
         return objects.declarations(source)
     if "." in source and os.path.isfile(source):  # it would pass for one node's name
         raise IndepError(f"{source!r} is a file, not the text of a graph; use indep.read")
-    if _STARTS_AS_ARROWS.match(source):
-        return arrows.parse(source)
+    if not _PASSES_FOR_ARROWS.match(source):
+        with suppress(ParseError):  # trying is cheaper than telling the format
+            return dagitty.parse(source)
     return from_text(source)
 
 
-def from_text(content: str | bytes, name: str = "", matrix: str | None = None) -> Declarations:
-    """The graph in the content of the file `name`. `matrix` is a matrix's convention."""
-    from indep.io.faults import naming
-
-    found = parse(content, name, matrix)
+def from_text(
+    content: str | bytes, name: str = "", matrix: str | None = None, kind: str | None = None
+) -> Declarations:
+    """The graph in the content of the file `name`. `matrix` and `kind` are `read`'s."""
+    found = parse(content, name, matrix, kind)
     with naming(name):
         return found if isinstance(found, Declarations) else found.declarations()
 
 
-def parse(content: str | bytes, name: str, matrix: str | None = None) -> "Declarations | Network":
+def parse(content: str | bytes, name: str, matrix: str | None = None, kind: str | None = None) -> "Declarations | Network":
     """What the reader of the content's format gives."""
     from indep.io import files, formats
-    from indep.io.faults import fault, naming
 
     start = content[:4096]
     is_xml = formats.is_xml(start if isinstance(start, bytes) else start.encode(errors="replace"))
@@ -69,4 +74,5 @@ def parse(content: str | bytes, name: str, matrix: str | None = None) -> "Declar
             format = formats.format_of(body, name)
         if matrix and format is not formats.SPREADSHEET:
             raise IndepError(f"a matrix's convention was given, but this is {format.name}")
-        return format.load().parse(body, *([matrix] if matrix else []))  # type: ignore[no-any-return]
+        options = (matrix, kind) if format is formats.SPREADSHEET else ()
+        return format.load().parse(body, *options)  # type: ignore[no-any-return]

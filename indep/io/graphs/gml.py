@@ -6,13 +6,17 @@ from typing import Any
 
 import networkx as nx
 
-from indep.core.arrows import MAX_NESTING, Declarations
+from indep import limits
+from indep.core.arrows import Declarations
 from indep.core.progress import track
-from indep.errors import IndepError, ParseError
-from indep.io.conventions import MARK_OF_HEADS, downward, upward
+from indep.errors import IndepError
+from indep.io import dialects
+from indep.io.conventions import downward, upward
+from indep.io.diagram import Data, Diagram
 from indep.io.faults import fault
-from indep.io.graphs.renaming import renamed
+from indep.io.graphs import yed
 
+_ARROWS = ("sourceArrow", "targetArrow")  # yEd's
 _PIECE = re.compile(
     r'"[^"]*+"?|#.*+|\bgraph\s*+\[|[][]|(?P<directed>\bdirected(?=\s++\d))'
     r"|(?<=\s)(?P<number>NaN|[-+]?Inf|[-+]?\d++[eE][-+]?\d++)(?!\w)"
@@ -23,16 +27,18 @@ def parse(text: str) -> Declarations:
     graph = _networkx(_prepared(text))
     # networkx calls a node by its label. igraph has a name for that, and the label is for show.
     keys = ("name", "label") if text.lstrip().startswith('Creator "igraph') else ("label", "name")
-    nodes, names = {}, {}
+    diagram = Diagram(bool(graph.graph.get("said_directed")), attributes=graph.graph)
     for node, data in graph.nodes(data=True):
         drawn = _graphics(data)
         pos = downward((drawn.get("x"), drawn.get("y"))) or upward(data.get("pos"))
-        nodes[node] = {**data, "pos": pos or data.get("pos")}
+        diagram.nodes[node] = {**data, "pos": pos or data.get("pos")}
+    diagram.edges = [(u, v, _edge(data)) for u, v, data in graph.edges(data=True)]
+    names = {}
+    for node, data in diagram.without_groups().items():
         known = (*map(data.get, keys), node)
         names[node] = str(next((name for name in known if name not in (None, "")), ""))
-    directed = graph.graph.get("said_directed")
-    edges = [(u, _mark(data, directed), v) for u, v, data in graph.edges(data=True)]
-    return renamed(nodes, edges, names)
+    diagram.rename(names)
+    return dialects.declarations(diagram)
 
 
 def _prepared(text: str) -> str:
@@ -49,8 +55,7 @@ def _prepared(text: str) -> str:
             return "said_directed"
         if match[0][0] == "#":
             return ""
-        if (depth := depth + (-1 if match[0] == "]" else 1)) > MAX_NESTING:
-            raise ParseError.at(text, match.start(), f"nested more than {MAX_NESTING} deep")
+        limits.NESTING.check(depth := depth + (-1 if match[0] == "]" else 1))
         return f"{match[0]} directed 1 multigraph 1 " if len(match[0]) > 1 else match[0]
 
     return _PIECE.sub(piece, text)
@@ -72,11 +77,10 @@ def _graphics(data: Mapping[str, Any]) -> Mapping[str, Any]:
     return graphics if isinstance(graphics := data.get("graphics"), dict) else {}
 
 
-def _mark(data: Mapping[str, Any], directed: object) -> Any:
+def _edge(data: Data) -> Data:
     drawn = _graphics(data)
-    if "mark" in data:
-        return data["mark"]
-    if "sourceArrow" in drawn or "targetArrow" in drawn:  # yEd
-        tail, head = (drawn.get(end, "none") != "none" for end in ("sourceArrow", "targetArrow"))
-        return MARK_OF_HEADS[tail, head]
-    return "->" if data.get("said_directed", directed) else "--"
+    if "said_directed" in data:
+        data["directed"] = data["said_directed"]
+    if not drawn.keys().isdisjoint(_ARROWS):
+        data.setdefault("mark", yed.mark(*(str(drawn.get(end, "none")) for end in _ARROWS)))
+    return data

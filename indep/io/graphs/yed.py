@@ -1,7 +1,13 @@
 """What yEd and yEd Live draw in a GraphML file: labels, positions and arrowheads."""
 
-from indep.io.conventions import MARK_OF_HEADS, downward
+from indep.io.conventions import downward, mark_of
 from indep.io.markup import Element
+
+
+def mark(source: str | None, target: str | None) -> str:
+    """The mark of an edge with these shapes at its ends."""
+    ends = {None: "-", "none": "-", "transparent_circle": "o"}
+    return mark_of(ends.get(source, ">"), ends.get(target, ">"))
 
 
 def drawing(node: Element) -> dict[str, str]:
@@ -27,22 +33,21 @@ class Arrowheads:
     def mark(self, edge: Element) -> str | None:
         """None if the file does not say how the edge is drawn."""
         for arrows in edge.all("data//arrows"):
-            tail, head = (arrows.get(end, "none") != "none" for end in ("source", "target"))
-            return MARK_OF_HEADS[tail, head]
+            return mark(arrows.get("source"), arrows.get("target"))
         for style in map(self._resolved, edge.all("data/*")):
             if style.tag.endswith("edgestyle"):
-                return MARK_OF_HEADS[self._has(style, "source"), self._has(style, "target")]
+                return mark(self._shape(style, "source"), self._shape(style, "target"))
         return None
 
     def _resolved(self, element: Element) -> Element:
         key = element.get("ResourceKey")
         return self.shared.get(key, element) if key else element
 
-    def _has(self, style: Element, end: str) -> bool:
+    def _shape(self, style: Element, end: str) -> str:
         shape = style.get(f"{end}Arrow", "none")
         arrows = style.all(f"{style.tag}.{end}arrow/*")
         if (key := shape.removeprefix("{y:GraphMLReference ").removesuffix("}")) in self.shared:
             arrows = [self.shared[key]]
         for arrow in map(self._resolved, arrows):
             shape = arrow.get("type") or arrow.get("Member", "default")
-        return not shape.lower().rstrip("}").endswith("none")
+        return "none" if shape.lower().rstrip("}").endswith("none") else shape
