@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 from indep.core import words
-from indep.core.arrows import Declarations
+from indep.core.arrows import DECLARED_KINDS, Declarations
 from indep.errors import IndepError
 from indep.io import conventions, extras
 
@@ -58,7 +58,8 @@ class Diagram:
                 found.edges.append((u, plain, v))
         texts = {k: v for k, v in self.attributes.items() if v and isinstance(v, str)}
         found.options = {key: texts[key] for key in ("rankdir", "label") if key in texts}
-        found.kind = texts.get("kind", "")
+        kind = texts.get("kind", "").lower()
+        found.kind = kind if kind in DECLARED_KINDS else ""  # others follow from the marks
         extras.restore_graph(found, texts.get(extras.KEY, ""))
         return found
 

@@ -48,7 +48,7 @@ ARROWS = Format(
     "Arrow text and dagitty",
     "graphs.dagitty",
     (".dagitty", ".dag"),
-    r"(?:dag|pdag|mag|pag)\s*+\{",
+    r"(?:dag|pdag|mag|pag|cyclic|linear-cyclic)\s*+\{",
     written={".dagitty": {}, ".dag": {}, ".txt": {"strict": False}},
 )
 DOT = Format(
@@ -65,7 +65,17 @@ SPREADSHEET = Format(
     (".csv", ".tsv"),
     written={".csv": {}, ".tsv": {"delimiter": "\t"}},
 )
+R_SCRIPT = Format(
+    "R script",
+    "graphs.r_script",
+    (".r",),
+    r"""(?>(?:#.*|"[^"]*"|'[^']*'|(?!(?<![\w.])(?:(?:as\.)?dagitty|dagify|grViz|mermaid"""
+    r"""|model2network|sem|cfa|growth|lavaan)\s*\()[^"'])*)[a-z]"""
+    r"""|(?:library\(.*\s*)*[\w.]++\s*+(?:<-|=)\s*+["'](?=[^"']*\n)[^"']*[~{]""",
+)
+MARKDOWN = Format("Markdown", "graphs.markdown", (".md", ".rmd", ".qmd"), "```|~~~")
 FORMATS = (
+    MARKDOWN,
     Format(
         "BIF",
         "models.bif",
@@ -101,8 +111,25 @@ FORMATS = (
     Format("GraphML", "graphs.graphml", xml_root="graphml", written={".graphml": {}}),
     DOT,
     ARROWS,
+    Format(
+        "Mermaid",
+        "graphs.mermaid",
+        (".mmd", ".mermaid"),
+        rf"(?:---\n(?:.*\n){{1,100}}?\s*---{_COMMENTS})?(?:graph|flowchart(?:-elk)?)"
+        r"(?:[ \t]++(?:TD|TB|BT|LR|RL)\b(?![ \t]*\{)|[ \t]*\n(?=[\s\S]*?(?:-->|---)))",
+        written={".mmd": {}, ".mermaid": {}},
+    ),
+    Format("Netica", "graphs.netica", (".dne", ".dnet"), r"bnet\s++\w++\s*+\{"),
     Format("Tetrad text", "graphs.tetrad", start=r"(?:.*+\n){0,200}?[ \t]*+Graph (?:Nodes|Edges):"),
-    Format("bnlearn model string", "graphs.modelstring", start=r"[\"']?\["),
+    Format("Python list", "graphs.literals", start=r"""\(|\[\s*+[][("']|\[\s*+\d++\s*+,"""),
+    Format("bnlearn model string", "graphs.modelstring", start=r"""\[|["']\[.*\]["']\s*+\Z"""),
+    Format(
+        "lavaan",
+        "graphs.lavaan",
+        (".lav",),
+        r"(?>(?:(?:[#!]|(?:level|group) *:).*|\s+)*)(?>(?:[\w.+ \t]|efa\(.*?\)\*)+)(?:[=<] *)?~",
+    ),
+    R_SCRIPT,
     Format(
         "dagitty before 2016",
         "graphs.old_dagitty",
@@ -128,18 +155,22 @@ def is_blank(text: str) -> bool:
     return bool(re.fullmatch(_COMMENTS, text))
 
 
+def named(suffix: str) -> Format | None:
+    """The format that has this extension."""
+    return next((format for format in FORMATS if suffix in format.extensions), None)
+
+
 def format_of(text: str, name: str = "") -> Format:
     """The format of a file's text or, with no `name`, of a string."""
-    suffix = extension(name)
-    named = next((format for format in FORMATS if suffix in format.extensions), None)
-    if named is SPREADSHEET:
-        return named
+    expected = named(extension(name))
+    if expected and expected in (SPREADSHEET, MARKDOWN, R_SCRIPT):  # they may start with anything
+        return expected
     start = re.match(_COMMENTS, text).end()  # type: ignore[union-attr]
-    for format in sorted(FORMATS, key=lambda each: each is not named):
+    for format in sorted(FORMATS, key=lambda each: each is not expected):
         if format.start and re.compile(format.start, re.IGNORECASE).match(text, start):
-            shared = format is DOT and named is not DOT
-            return ARROWS if shared and (named is ARROWS or _is_dagitty(text, name)) else format
-    return named or (SPREADSHEET if _is_table(text, start, name) else ARROWS)
+            shared = format is DOT and expected is not DOT
+            return ARROWS if shared and (expected is ARROWS or _is_dagitty(text, name)) else format
+    return expected or (SPREADSHEET if _is_table(text, start, name) else ARROWS)
 
 
 def _is_dagitty(text: str, name: str) -> bool:

@@ -142,7 +142,9 @@ def _pyagrum(graph: Any) -> Declarations:
         if hasattr(graph, "variable"):
             names[k] = graph.variable(k).name()
         else:
-            names[k] = k if hasattr(graph, "hasName") and not graph.hasName(k) else graph.nameFromId(k)
+            names[k] = (
+                k if hasattr(graph, "hasName") and not graph.hasName(k) else graph.nameFromId(k)
+            )
     found = Declarations(dict.fromkeys(names.values()))
     if hasattr(graph, "arcs"):
         found.edges += [(names[u], "->", names[v]) for u, v in sorted(graph.arcs())]
@@ -171,7 +173,9 @@ def _causal_learn(graph: Any) -> Declarations:
     known = {"TAIL": "-", "ARROW": ">", "CIRCLE": "o"}
     for edge in graph.get_graph_edges():
         ends = (known.get(end.name, "*") for end in (edge.get_endpoint1(), edge.get_endpoint2()))
-        found.edges.append((edge.get_node1().get_name(), mark_of(*ends), edge.get_node2().get_name()))
+        found.edges.append(
+            (edge.get_node1().get_name(), mark_of(*ends), edge.get_node2().get_name())
+        )
     return found
 
 

@@ -47,7 +47,9 @@ def from_text(
         return found if isinstance(found, Declarations) else found.declarations()
 
 
-def parse(content: str | bytes, name: str, matrix: str | None = None, kind: str | None = None) -> "Declarations | Network":
+def parse(
+    content: str | bytes, name: str, matrix: str | None = None, kind: str | None = None
+) -> "Declarations | Network":
     """What the reader of the content's format gives."""
     from indep.io import files, formats
 

@@ -12,8 +12,7 @@ from indep.errors import IndepError, TooLargeError
 from indep.io import files
 from indep.io.faults import naming
 from indep.io.files import MAX_BYTES
-from indep.io.formats import SPREADSHEET, WRITTEN, extension
-from indep.io.graphs import edge_list
+from indep.io.formats import WRITTEN, extension
 
 if TYPE_CHECKING:
     from indep.models import Factor
@@ -60,8 +59,7 @@ def compose(thing: Any, suffix: str) -> str:
     else:
         thing = Graph(thing)
         _check_distinct(thing.nodes, "nodes")
-    module = edge_list if format is SPREADSHEET else format.load()
-    return str(module.compose(thing, **format.written[suffix]))
+    return str(format.load().compose(thing, **format.written[suffix]))
 
 
 def _check_model(thing: Any, suffix: str) -> None:

@@ -65,7 +65,9 @@ def compose(graph: "Graph", *, strict: bool = True) -> str:
         rest = [edge for edge in found.edges if edge not in plain]
         lines += arrows.statements(replace(found, nodes={}, edges=rest))
         wrapper = found.kind or wrapper
-    elif rest_packed := extras.of_graph(replace(found, kind="") if wrapper == found.kind else found):
+    elif rest_packed := extras.of_graph(
+        replace(found, kind="") if wrapper == found.kind else found
+    ):
         lines.append(f'{extras.KEY}="{rest_packed}"')
     return "".join(f"{line}\n" for line in (f"{wrapper} {{", *lines, "}"))
 

@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 from indep.core.arrows import Declarations
 from indep.errors import UnknownNameError
 from indep.io import dialects, extras
-from indep.io.conventions import NODE_FLAGS, position, upward
+from indep.io.conventions import NODE_FLAGS, NODE_KEYS, position, upward
 from indep.io.diagram import Data, Diagram, node_data
 from indep.io.faults import check_printable, fault
 from indep.io.graphs import yed
@@ -65,7 +65,11 @@ class _Keys:
         if "suid" in names.values():  # in Cytoscape, what is selected was merely clicked on
             names = {key: name for key, name in names.items() if name != "selected"}
         self.names = {key.get("id"): name for key, name in names.items()}
-        self.defaults = {name: text for k, name in names.items() if (text := k.findtext("default"))}
+        self.defaults = {
+            name: text
+            for key, name in names.items()
+            if (text := key.findtext("default")) and (kind == "node" or name not in NODE_KEYS)
+        }
 
     def data(self, element: Element) -> Data:
         own = ((self.names.get(each.get("key")), each.text) for each in element.all("data"))

@@ -9,8 +9,8 @@ from indep.io.faults import Lines, shown
 from indep.io.models.network import Network, Table, refusal
 
 _PART = re.compile(
-    r"""(?:\s++|#.*+|\[1\] (?=")|["'])*+"""
-    r"(?:\[(?P<node>(?!\(['\"])[^][|:\n]++)(?:\|(?P<parents>[^][|]++))?\]|(?P<stray>.++)|\Z)"
+    r"""(?>(?:\s++|#.*+|\[1\] (?=")|["'])*)"""
+    r"(?:\[(?P<node>[^][|:\n]++)(?:\|(?P<parents>[^][|]++))?\]|(?P<stray>.++)|\Z)"
 )
 
 
@@ -20,6 +20,9 @@ def parse(text: str) -> Declarations:
         if match["stray"]:
             cause = f"expected [node] or [node|parent:parent], found {shown(match['stray'])}"
             raise ParseError.at(text, match.start("stray"), cause)
+        if match["node"] and re.search("->|<-|--|, ", match["node"]):
+            cause = f"{shown(match['node'])} looks like a list; write edges without brackets"
+            raise ParseError.at(text, match.start("node"), cause)
         if match["node"]:
             parents = match["parents"].split(":") if match["parents"] else []
             scope = [name.strip() for name in (*parents, match["node"])]

@@ -5,15 +5,16 @@ import re
 from indep.core.arrows import Declarations
 from indep.core.progress import track
 from indep.errors import UnknownNameError
+from indep.io.conventions import ends_of, mark_of
 from indep.io.faults import fault, shown
 
-_MARKS = {"-->": "->", "<--": "<-", "---": "--", "<->": "<->"}
 _HEADING = re.compile(r"(?i)graph (nodes|edges):|graph .*:|(?:ambiguous|underline|dotted) .*")
 _MARK = re.compile(r"\s([-<o]-[->o])\s")
 _REMARKS = re.compile(r"\s(?:\[|(?:dd|nl|pd|pl)\b)")  # bootstrap counts, and properties
 
 
 def parse(text: str) -> Declarations:
+    """Without `Graph Nodes:`, the nodes are those that the edges name."""
     found, section, sections = Declarations(), "", []
     for line, content in enumerate(map(str.strip, track(text.split("\n"), "lines")), 1):
         if heading := _HEADING.match(content):
@@ -33,7 +34,7 @@ def parse(text: str) -> Declarations:
 
 
 def _declare(found: Declarations, content: str) -> None:
-    """Older versions separate with commas or spaces. A name in parentheses is latent."""
+    """Older versions separate with commas or spaces. A latent name is in parentheses."""
     separator = ";" if ";" in content else "," if "," in content else None
     for name in filter(None, map(str.strip, content.split(separator))):
         if name.startswith("(") and name.endswith(")"):
@@ -46,11 +47,9 @@ def _edge(found: Declarations, content: str, line: int) -> tuple[str, str, str]:
     if len(parts) != 3:
         raise fault(line, f"expected an edge such as 1. X --> Y, found {shown(content)}")
     u, mark, v = map(str.strip, parts)
-    if mark not in _MARKS:
-        raise fault(line, f"{mark} is an edge of a PAG, and PAGs are not supported")
     if v not in found.nodes:
         v = _REMARKS.split(v, maxsplit=1)[0].strip()
     for node in u, v:
-        if node not in found.nodes:
+        if node not in found.nodes and (found.nodes or _MARK.search(node)):
             raise fault(line, UnknownNameError.among(node, found.nodes))
-    return u, _MARKS[mark], v
+    return u, mark_of(*ends_of(mark)), v
