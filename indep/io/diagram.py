@@ -38,6 +38,10 @@ class Diagram:
         self.edges = [(names[u], names[v], data) for u, v, data in self.edges]
         self.rows = [[names[node] for node in row if node in names] for row in self.rows]
 
+    def is_numbered(self) -> bool:
+        """Whether the ids count from 0."""
+        return set(map(str, self.nodes)) == set(map(str, range(len(self.nodes))))
+
     def without_groups(self) -> dict[Hashable, Data]:
         """The nodes, but for yEd's boxes that only hold others."""
         joined = {end for edge in self.edges for end in edge[:2]}

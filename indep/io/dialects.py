@@ -105,10 +105,10 @@ def _causal_learn(diagram: Diagram) -> None:
     """Ids count from 0, labels are the names, and every edge spells out both of its ends."""
     said = diagram.attributes
     if (
-        (diagram.edges or "18" in (said.get("fontsize"), said.get("labelfontsize")))
+        (diagram.edges or str(said.get("fontsize", said.get("labelfontsize"))) == "18")
         and all("arrowhead" in data and "arrowtail" in data for _, _, data in diagram.edges)
         and all(data.get("label") for data in diagram.nodes.values())
-        and set(map(str, diagram.nodes)) == set(map(str, range(len(diagram.nodes))))
+        and diagram.is_numbered()
         and "kind" not in said  # as we write it
     ):
         for data in diagram.nodes.values():

@@ -55,7 +55,8 @@ def restore_graph(found: Declarations, text: str) -> None:
     found.kind = found.kind or said.get("kind", "")
     if "drawing" in said:
         rest, drawing = take_drawing(arrows.parse(f"pag {{ {said['drawing']} }}"))  # any mark goes
-        for edge, attributes in rest.edge_attributes.items():
-            found.edge_attributes.setdefault(edge, {}).update(attributes)
         present = {*found.nodes, *(end for edge in found.edges for end in edge[::2])}
+        shown = dict(found.edge_attributes)
         drawing.around(present).declare(found)
+        for edge, attributes in (*shown.items(), *rest.edge_attributes.items()):
+            found.edge_attributes.setdefault(edge, {}).update(attributes)

@@ -27,7 +27,8 @@ def dissolve(diagram: Diagram) -> None:
         return
     sources: dict[Hashable, dict[Hashable, None]] = defaultdict(dict)
     targets: dict[Hashable, dict[Hashable, None]] = defaultdict(dict)
-    met, crossed = set(), set()  # by a line without a head; by an edge of another kind
+    met: set[Hashable] = set()  # by a line without a head
+    crossed: set[Hashable] = set()  # by an edge that is neither such a line nor an arrow
     for u, v, data in diagram.edges:
         if mark := (u in points or v in points) and edge_mark(data, diagram.directed):
             if mark == "<-" or (mark == "--" and v not in points):

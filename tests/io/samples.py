@@ -164,6 +164,11 @@ GRAPHS = {
     "tetrad.txt": "Graph Nodes:\nrain;soil;moss;light\n\nGraph Edges:\n1. rain --> soil\n"
     "2. soil --> moss dd nl\n3. moss <-- light\n\nGraph Attributes:\nScore: -1.5\n",
     "bnlearn.txt": "[rain][light][soil|rain]\n[moss|soil:light]\n",
+    "flow.mmd": "flowchart LR\n  rain[Rain] -->|wets| soil\n  soil & light --> moss\n",
+    "model.lav": "soil ~ a*rain\nmoss ~ soil +\n  light\nrain ~~ 0*light\n",
+    "script.r": 'library(ggdag)\ng <- dagify(soil ~ rain,\n  moss ~ soil + light, outcome = "moss")\n',
+    "page.md": "# Moss\n\n```mermaid\ngraph TD\nrain --> soil --> moss\nlight --> moss\n```\n",
+    "list.txt": "[('rain', 'soil'), ('soil', 'moss'),\n 'light -> moss']\n",
     "edges.csv": "from,to,weight\nrain,soil,0.5\nsoil,moss,1200.25\nlight,moss,-2\n",
     "headless.csv": "rain,soil\nsoil,moss\nlight,moss\n",
     "pandas.csv": ",rain,soil,moss,light\nrain,0.0,1.0,0.0,0.0\nsoil,0.0,0.0,1.0,0.0\n"

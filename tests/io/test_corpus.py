@@ -13,8 +13,12 @@ ENTRIES = json.loads(MANIFEST.read_text(encoding="utf-8")) if MANIFEST.exists() 
 CAUSES = {
     "dot/scm_ancestral.dot": "both -- and <->",
     "tetrad/feedback_network4.txt": "cycle",
-    "tetrad/fci_pag.txt": "PAG",
     "csv/cdt_sachs_cause_effect.csv": "cycle",
+}
+SELECTED = {"dagitty/didelez_2010.dagitty": ["S"]}  # which the manifest has no field for
+KINDS = {
+    "dot/scm_ancestral.dot": "pag",
+    "tetrad/feedback_network4.txt": "cyclic",
 }
 
 
@@ -25,14 +29,27 @@ def each(entries):
 @each(e for e in ENTRIES if e["expect"] != "refuse" and e["kind"] != "data")
 def test_graph(entry, shared):
     graph = indep.read(shared / "corpus" / entry["file"])
-    assert graph == Graph(entry["edges"], nodes=entry["nodes"], latent=entry["latent"])
+    roles = {"latent": entry["latent"], "selected": SELECTED.get(entry["file"], ())}
+    assert graph == Graph(entry["edges"], nodes=entry["nodes"], **roles)
     assert graph.kind == entry["kind"]
 
 
-@each(e for e in ENTRIES if e["expect"] == "refuse")
+@each(e for e in ENTRIES if e["expect"] == "refuse" and e["file"] != "tetrad/fci_pag.txt")
 def test_refusal(entry, shared):
     with pytest.raises(IndepError, match=CAUSES.get(entry["file"])):
         indep.read(shared / "corpus" / entry["file"])
+
+
+@each(e for e in ENTRIES if e["file"] in KINDS)
+def test_a_declared_kind(entry, shared):
+    graph = indep.read(shared / "corpus" / entry["file"], kind=KINDS[entry["file"]])
+    assert graph == Graph(entry["edges"], kind=KINDS[entry["file"]])
+
+
+def test_the_pag_of_tetrads_fci(shared):
+    graph = indep.read(shared / "corpus" / "tetrad" / "fci_pag.txt")
+    assert (graph.kind, len(graph.nodes), len(graph.edges)) == ("pag", 10, 17)
+    assert {("X1", "o->", "X13"), ("X3", "o-o", "X1"), ("X7", "->", "X10")} < set(graph.edges)
 
 
 @each(e for e in ENTRIES if "marginal" in e)

@@ -91,37 +91,7 @@ READ = [
     ("txt", "x E\ny O\nu U\n\nu x y\nx y", "u [latent]; u -> {x -> y}"),
     ("txt", "a b\nb c\n", "a -> b -> c"),
     ("txt", "from;to\na;b\n", "a -> b"),
-    ("csv", "Target,Source\na,b", "a <- b"),
-    ("csv", '"","from","to"\n"1","a","b"\n"2","NA","b"', "a -> b <- NA"),
-    ("csv", "My graph, by hand\n\n,,\n,From node,To node\n,a , b\n,,\n", "a -> b"),
-    ("csv", "sep=;\nfrom;to;weight\na,1;b;0,5", '"a,1" -> b'),
-    ("csv", "# drawn on Monday, twice\nfrom\tto\na\tb", "a -> b"),
-    ("csv", "Source,Target,Type\na,b,Undirected", "a -- b"),
-    ("csv", "ID,Variable 1,Dependency,Variable 2\n1,a,->,b\n2,b,-,c", "a -> b -- c"),
-    ("csv", "name,direction,to\na,->,b\nb,NA,NA", "a -> b"),
-    ("csv", "v,w,e\na,b,<->", "a <-> b"),
-    ("csv", "from,to,mark\nu,,latent\nz,,node\nu,a,->", "u [latent]; u -> a; z"),
-    ("csv", "from,to\n1,0", "1 -> 0"),
-    ("csv", "from,to\nto,1", "to -> 1"),
-    ("csv", "from,to\n#1,a", '"#1" -> a'),
     ("txt", 'graph {\n"/*" [latent]\n"/*" -- "subgraph" }', '"/*" [latent]; "/*" -- subgraph'),
-    ("csv", "from,to\nx,X", "x -> X"),
-    ("csv", "from,to\n0,1\n2,0", "2 -> 0 -> 1"),
-    ("csv", "0,1\n1,2\n2,3", "0 -> 1 -> 2 -> 3"),
-    ("csv", "a,->,b\nc,<-,d", "a -> b; c <- d"),
-    ("csv", "0,1,0\n0,0,1\n0,0,0", "0 -> 1 -> 2"),
-    ("csv", ",0,1\n0,0,1\n1,0,0", "0 -> 1"),
-    ("csv", "node,a,b,c\nc,0,0,0\nA,0,1,1\nb,1,0,0", "a -- b; a -> c"),
-    ("csv", '"","a","b"\n"1",FALSE,TRUE\n"2",FALSE,FALSE', "a -> b"),
-    ("csv", '"a" "b"\n"a" 0 -0.5\n"b" 0 0', "a -> b"),
-    ("csv", ";a;b\na;;0,5\nb;;", "a -> b"),
-    ("csv", ",cause,effect\ncause,0,1\neffect,0,0", "cause -> effect"),
-    ("csv", "cause,effect,z\n0,1,0\n0,0,1\n0,0,0", "cause -> effect -> z"),
-    ("csv", "from,to,directed\na,b,FALSE\nb,a,FALSE\nc,b,TRUE", "a -- b <- c"),
-    ("csv", "from,to,weight,mark\na,b,0,->", "a -> b"),
-    ("csv", '"from" "to"\n"1" "a" "b"\n"2" "b" "c"', "a -> b -> c"),
-    ("csv", "1,2\n1,3\n2,0", "3 <- 1 -> 2 -> 0"),
-    ("csv", "from,to,mark\nNA,,node\na,NA,->", "a -> NA"),
     ("dot", "digraph { a [hidden=NaN]; b [observed=NA] }", "a; b"),
     ("graphml", YED_LIVE, "a <-> b; a <- b"),
     ("dot", "digraph { a, b -> c, d }", "{a b} -> {c d}"),
@@ -139,6 +109,28 @@ READ = [
         "</graph></graphml>",
         "a",
     ),
+    ("txt", "[(0, 1), (1, 2)]", "0 -> 1 -> 2"),
+    ("txt", "['a->b', 'b<->c']", "a -> b <-> c"),
+    ("txt", "(0, 1)\n(0, 2)\n", "1 <- 0 -> 2"),
+    ("json", '[\n ["a", "<->", "b"],\n ["b", "c"]\n]', "a <-> b -> c"),
+    ("txt", "Graph Edges:\n1. rain --> mud\n2. hose --> mud", "rain -> mud <- hose"),
+    ("txt", tetrad("a;b;c;d", "a o-> b", "b <-o c", "c o-o d"), "a o-> b; c o-> b; c o-o d"),
+    ("dot", "digraph { a -> b [dir=both, arrowtail=odot] }", "a o-> b"),
+    ("dot", "digraph { a -> b [arrowhead=odot] }", "b o-- a"),
+    ("dot", "digraph { kind=cyclic; a -> b -> a }", "cyclic { a -> b -> a }"),
+    ("dot", "digraph { a [Latent=True]; a -> b [constraint=true] }", "a [latent]; a -> b"),
+    ("dot", 'digraph { a [latent=""]; b [fixed=true, fixedsize=true] }', "a; b [fixed]"),
+    ("dot", "digraph { subgraph cluster_0 { label=Causes; a } a -> b }", "a -> b"),
+    ("dot", "digraph { subgraph { plate=D; a; subgraph { plate=N; b } } }",
+     'a [plate=D]; b [plate="D,N"]'),
+    ("dot", "digraph { subgraph cluster_0 { label=N; labelloc=b; labeljust=r; a } }", "a [plate=N]"),
+    ("dot", 'digraph { 0 [label=x]; 1 [label=y]; 0 -> 1 }', "0 -> 1"),
+    (
+        "graphml",
+        '<graphml><key id="SUID"/><key id="selected"/><graph><node id="a">'
+        '<data key="selected">true</data></node></graph></graphml>',
+        "a",
+    ),
 ]  # fmt: skip
 
 REFUSED = [
@@ -150,7 +142,18 @@ REFUSED = [
     ("dot", "digraph { a } digraph { b }", "nothing after the graph's closing brace"),
     ("dot", "digraph { take-home -> b }", "double quotes"),
     ("dot", 'digraph { a -> "b }', "quote is never closed"),
-    ("dot", "digraph { a -> b [dir=both, arrowtail=odot] }", "PAG"),
+    ("dot", "digraph {\n a [latnet=true] }", r"line 2, column 5: .*'latnet'; did you mean \[latent"),
+    ("dot", "digraph { a [plates=N] }", "did you mean plate="),
+    ("dot", "digraph { a -> s [selected=true] }", "edge of a, s, only a node can be selected"),
+    ("dot", "digraph { j [style=invis]; a -> j [dir=both]; j -> b }", "j is invisible"),
+    ("gml", "graph [ node [ id 1 determinstic 1 ] ]", "did you mean .deterministic"),
+    ("dne", "// ~->[DNET-1]->~\nbnet Asia {\nnode A { kind = NATURE; };\n};", "Netica"),
+    ("txt", "// ~->[DNET-1]->~\nbnet Asia {\nnode A { kind = NATURE; };\n};", "Netica"),
+    ("txt", "[(0, 1),\n (1, f(2))]", "line 2: expected an edge such as"),
+    ("txt", "[1, 2]", "expected an edge such as"),
+    ("txt", "['a', 'b']", "expected an edge such as"),
+    ("txt", "[a->b, b->c]", "looks like a list"),
+    ("txt", "[(0, 1)", "no Python list"),
     ("dot", "digraph { a -> b [dir=up] }", "dir='up'"),
     ("gml", "graph [\n node [ id 1 ] edge [ source 1 target 2 ] ]", "undefined target 2"),
     ("gml", "graph [\n node [ id 1 ? ] ]", "line 2: bad GML"),
@@ -158,35 +161,11 @@ REFUSED = [
     ("graphml", "<graphml><graph/><graph/></graphml>", "needs one <graph>, but has 2"),
     ("graphml", "<graphml><graph>\n<hyperedge/></graph></graphml>", "line 2: hyperedges"),
     ("graphml", yed((0, "none", "standard", 7)), "unknown node 'n0::n7'"),
-    ("txt", tetrad("a;b", "a o-> b"), "line 5: o-> is an edge of a PAG"),
     ("txt", tetrad("a;b", "a --> c"), "line 5: unknown node 'c'"),
     ("txt", tetrad("a;b", "a -> b"), "line 5: expected an edge"),
     ("txt", tetrad("a") * 2, "a second graph"),
     ("txt", "[a][b|c]", "unknown variable 'c'"),
     ("txt", "[a][b|a", "line 1, column 4: expected"),
-    ("csv", "left,right\na,b", "line 1: can't tell which columns"),
-    ("csv", "from,to\na,b\nb,a", "line 3: b -> a makes a cycle with line 2"),
-    ("csv", "from,to\n0,1\n1,0", "makes a cycle"),
-    ("csv", "a,cause\ncause,effect\na,b", "line 1: can't tell whether this is an edge"),
-    ("csv", "from,to\na,b\nTotal,", "line 3: the edge from 'Total' has no other end"),
-    ("csv", "from,to\na,b,c", "line 2: this row has more cells"),
-    ("csv", "from,to\na,b\nfrom,to\nb,c", "line 3: the header comes again"),
-    ("csv", "from,to\na,moss\nMoss,b", "line 3: 'moss' and 'Moss' look like one node"),
-    ("csv", "from,to,edge\na,b,-->\nb,c,o->", "line 3: 'o->' is not one of the marks"),
-    ("csv", 'from,to\na,"b', "bad CSV"),
-    ("csv", "from,to,weight\na,b,1\na,c,0.0", "line 3: with weight 0.0, this may be an edge or"),
-    ("csv", "from,to,value\na,b,FALSE", "line 2: with value FALSE"),
-    ("csv", "from,to\na,b\nb,NA", "line 3: NA looks like a missing value"),
-    ("csv", 'child,parent\nb,a\nc,"a, b"', "line 3: 'a, b' looks like several nodes"),
-    ("csv", "from,to\n1,2.0\n2,3.0", "'2.0' and '2' look like one node"),
-    ("csv", "from,to,type\na,b,<=>", "'<=>' is not one of the marks"),
-    ("txt", "[('a', 'b'), ('b', 'c')]", r"expected \[node\]"),
-    ("csv", "a,b\n0,-1\n1,0", "line 2: the two cells of a, b differ"),
-    ("csv", ",a,b\na,1,0.3\nb,0.3,1", "line 2: a has an edge to itself"),
-    ("csv", ",a,b\na,0,?\nb,0,0", r"line 2: '\?' is not a number"),
-    ("csv", ",a,b\na,0,1\nc,0,0", "line 3: unknown column 'c'"),
-    ("csv", ",a,b,c\na,0,1,0\nb,0,0,1", "is square, but this one has 2 rows under 3 names"),
-    ("csv", ",a,b,c\na,0,1,0\nb,0,0\nc,0,0,0", "line 3: this row has 3 of the 4 cells"),
 ]
 
 
@@ -233,3 +212,29 @@ def test_a_chain_that_graphviz_would_cut_short_is_refused():
 def test_files_that_networkx_writes(write, text, tmp_path):
     write(Graph(text).to_networkx(), tmp_path / "theirs")
     assert indep.read(tmp_path / "theirs") == Graph(text)
+
+
+@pytest.mark.parametrize(("suffix", "text", "expected"), READ)
+def test_what_a_file_holds_works_as_a_string(suffix, text, expected):
+    assert Graph(text) == Graph(expected)
+
+
+def test_what_dot_draws_comes_in():
+    graph = Graph(
+        """digraph { rankdir=LR; label="A study"
+        a -> b [label="0.5", style=dashed]; b -> c [decorative=true]; { rank=same; a; c } }"""
+    )
+    assert graph == Graph("a -> b; c")
+    assert graph.edge_attributes == {("a", "->", "b"): {"label": "0.5", "style": "dashed"}}
+    assert list(graph.drawing.edges) == [("b", "->", "c")]
+    assert graph.drawing.rows == (("a", "c"),)
+    assert graph.drawing.options == {"rankdir": "LR", "label": "A study"}
+
+
+def test_a_kind_can_be_given_to_a_file(tmp_path):
+    (path := tmp_path / "loop.txt").write_text(tetrad("a;b", "a --> b", "b --> a"))
+    assert indep.read(path, kind="linear-cyclic") == Graph("linear-cyclic { a -> b -> a }")
+    with pytest.raises(IndepError, match=r"loop\.txt: the graph has a cycle.*kind="):
+        indep.read(path)
+    with pytest.raises(IndepError, match="convention was given, but this is Tetrad text"):
+        indep.read(path, matrix="lingam")

@@ -1,5 +1,6 @@
 """What holds for every format: how it is recognized, saved, damaged and limited."""
 
+import gc
 import gzip
 import re
 import subprocess
@@ -115,10 +116,10 @@ def test_xml_entities_are_refused(tmp_path):
 
 @pytest.mark.parametrize(
     ("start", "opening"),
-    [("dag {", "{"), ("digraph {", "{"), ("graph [", " a ["), ("<graphml>", "<graph>")],
+    [("dag {", "{"), ("digraph {", "{"), ("graph [", " a ["), ("<graphml>", "<graph>"), ("graph TD\n", "subgraph a\n")],
 )
 def test_deep_nesting_is_refused(start, opening):
-    with pytest.raises(IndepError, match="nested more than 100 deep"):
+    with pytest.raises(IndepError, match="100 levels of nested"):
         parse_graph(start + opening * 100_000, "deep")
 
 
@@ -215,4 +216,23 @@ def test_mutated_files(mutant):
 
 def test_standard_input(cli):
     assert cli("check", "-", "soil _|_ light", stdin=BIF).status == 0
-    assert cli("check", "-", "soil _|_ light | moss", "--numbers", stdin=XDSL).status == 1
+    assert cli("check", "-", "soil _|_ light | moss", "--as-model", stdin=XDSL).status == 1
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_any_format_works_as_a_string(name):
+    assert Graph(SAMPLES[name]) == (GRAPH if name in GRAPHS else MODEL.graph)
+
+
+def test_reading_leaves_the_garbage_collector_alone(monkeypatch):
+    monkeypatch.setattr(gc, "disable", lambda: pytest.fail("other threads would feel this"))
+    assert parse_model(BIF, "moss.bif") == MODEL
+
+
+def test_arrow_text_loads_no_other_reader():
+    script = (
+        "import sys, indep; indep.Graph('a -> b'); indep.Graph('dag { a [latent] }'); "
+        "print(*{'indep.io.formats', 'indep.io.files', 'indep.io.objects'} & set(sys.modules))"
+    )
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True)
+    assert (run.returncode, run.stdout.strip()) == (0, b"")

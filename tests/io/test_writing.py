@@ -3,6 +3,9 @@
 import csv
 import json
 import re
+import shutil
+import subprocess
+from pathlib import Path
 
 import networkx as nx
 import numpy as np
@@ -13,6 +16,8 @@ from hypothesis import strategies as st
 
 import indep
 from indep import BayesNet, Factor, Graph, IndepError, MarkovNet
+from indep.core import arrows
+from indep.core.edges import identity
 from indep.io.formats import WRITTEN
 from indep.io.reading import parse_graph, parse_model
 from indep.io.writing import compose
@@ -29,6 +34,7 @@ BEYOND = {
     ".txt": r"(?!)",
     ".dot": r"\x1b|\\",
     ".graphml": r"\x1b",
+    ".mmd": r"(?!)",
     ".csv": r"\x1b|\A\s|\s\Z|\A\Z|\n#",
 }
 
@@ -77,7 +83,7 @@ def test_models_read_back(model):
         assert parse_model(compose(thing, suffix).encode(), "file") == thing
 
 
-@pytest.mark.parametrize("suffix", [".dagitty", ".txt", ".dot", ".graphml", ".dot.gz", ".csv"])
+@pytest.mark.parametrize("suffix", [".dagitty", ".txt", ".dot", ".graphml", ".dot.gz", ".csv", ".mmd"])
 def test_labels_positions_and_roles_read_back(suffix, tmp_path):
     graph = Graph(r'0 [exposure, pos="-1.5,2", label="<a> & \"b\" \N"]; 1 [latent]; 0 -> 1')
     graph = Graph(graph, attributes={"1": {"fixed": "", "late": "", "plate": 'N & "ö" = 5%\\ <i>'}})
@@ -85,6 +91,76 @@ def test_labels_positions_and_roles_read_back(suffix, tmp_path):
     back = indep.read(tmp_path / f"file{suffix}")
     assert (back, back.attributes) == (graph, graph.attributes)
     assert back.nodes == graph.nodes or suffix == ".csv"  # whose rows are edges
+
+
+WHOLE = [
+    'a [fixed]; d [deterministic, plate=I]; s [selected]; y [plate=J]; z [plate="J,I", observed]; '
+    'w [plate="n = 1, ..., N"]; a -> d -> z <- y -> s',
+    "X[t-1] -> X[t] -> Y[t]; c -> X[t]",
+    "w[1,2] -> x[1]",
+    "mag { a -- b -> c <-> d }",
+    "mag { a -> b }",
+    "pag { a -> b }",
+    "a o-> b; c o-> b; c o-o d; e o-- d; b -> f <-> g",
+    "cyclic { a -> b -> a; a <-> b }",
+    "linear-cyclic { a -> b -> c -> a }",
+    r'a -> b [label="β & \"γ\" \\", style=dashed, note=x]; b <-> c [style=bold]; a -> c [style=odd]',
+    'a -> b; b -> a [decorative, label=maybe]; dots [ellipsis]; b -> dots; n [decorative, label="hi"]',
+    'rankdir=LR; label="A & B"; theme=dark; a -- b -- c; {rank=same; a; b}',
+    'h [label="Unobserved Confounders"]; h -> a',
+    'a [plate="$\\alpha$"]; b [plate=NA]',
+    'pag { 0 [label=x]; 1 [label=y]; 0 o-o 1 }',
+]
+
+
+@pytest.mark.parametrize("suffix", BEYOND)
+@pytest.mark.parametrize("text", WHOLE)
+def test_all_that_a_graph_says_reads_back(suffix, text):
+    graph = Graph(text)
+    back = parse_graph(compose(graph, suffix), f"file{suffix}")
+    assert back == graph
+    assert back.attributes == graph.attributes
+    assert (back.edge_attributes, back.drawing) == (graph.edge_attributes, graph.drawing)
+
+
+@pytest.mark.parametrize("suffix", [".dagitty", ".txt", ".dot", ".graphml", ".csv"])
+def test_files_of_version_0_1_gain_their_meaning(suffix):
+    graph = indep.read(Path(__file__).parent / "released" / f"roles{suffix}")
+    assert graph == Graph(
+        [("alpha", "x"), ("x", "d"), ("d", "y"), ("y", "s"), ("u", "x"), ("u", "y"), ("x", "<->", "y")],
+        latent="u",
+        fixed="alpha",
+        deterministic="d",
+        selected="s",
+        attributes={"d": {"plate": "N"}, "x": {"plate": "D,N"}},
+    )
+    assert graph.attributes["alpha"] == {"fixed": "", "label": "α", "pos": "0,1"}
+    assert "observed" in graph.attributes["x"] and "outcome" in graph.attributes["y"]
+
+
+def test_a_class_with_no_arrows_is_a_pdag_for_dagitty():
+    assert compose(indep.cpdag("A -> B -> C"), ".dagitty").startswith("pdag {")
+    assert compose("a -- b -- c -- d -- a", ".dagitty").startswith("graph {")
+
+
+@pytest.mark.skipif(not shutil.which("Rscript"), reason="needs R, with dagitty")
+def test_dagitty_reads_the_same_edges(tmp_path):
+    graphs = [*map(Graph, WHOLE), indep.cpdag("A -> B -> C")]
+    for k, graph in enumerate(graphs):
+        indep.write(graph, tmp_path / f"{k:02}.dagitty")
+    script = """library(dagitty)
+    for (file in list.files()) {
+        g <- dagitty(paste(readLines(file), collapse = "\n"))
+        e <- edges(g)
+        cat(sprintf('"%s" %s "%s"', e$v, e$e, e$w), "\n", sep = "; ")
+    }
+    cat(dseparated(g, "A", "C", "B"))"""
+    (program := tmp_path / ".program").write_text(script)
+    run = subprocess.run(["Rscript", program], cwd=tmp_path, capture_output=True, text=True)
+    *lines, answer = run.stdout.split("\n")
+    assert answer == "TRUE", run.stderr
+    for graph, line in zip(graphs, lines, strict=True):
+        assert set(map(identity, arrows.parse(line).edges)) == set(map(identity, graph.edges))
 
 
 def test_each_row_of_a_drawn_graph_is_still_an_edge():

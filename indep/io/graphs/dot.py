@@ -18,7 +18,8 @@ if TYPE_CHECKING:
     from indep.core.graph import Graph
 
 _GRAPH_KEYS = ("kind", "rankdir", "rank", "labelloc", "labeljust")
-_KEYS = {*NODE_KEYS, *EDGE_KEYS, *_GRAPH_KEYS, *dialects.KEYS, "key", "xlabel"}
+_KEYS = {key: key for key in (*NODE_KEYS, *EDGE_KEYS, *_GRAPH_KEYS, *dialects.KEYS, "key", "xlabel")}
+_KEYS["name"] = "igraph_name"  # Graphviz's JSON has the id under "name"
 _ESCAPES = {"n": "\n", "l": "\n", "r": "\n", "\\": "\\"}
 _ARROWS = {"-": "none", ">": "normal", "o": "odot"}
 _WAYS = {"->": {}, "<->": {"dir": "both"}, "--": {"dir": "none"}}
@@ -40,6 +41,8 @@ def parse(text: str) -> Declarations:
             data.setdefault("label", data["xlabel"])
         diagram.edges.append((_plain(u), _plain(v), data))
     _enter(diagram, dot.subgraphs)
+    if all("igraph_name" in data for data in diagram.nodes.values()) and diagram.is_numbered():
+        diagram.rename({node: data["igraph_name"] for node, data in diagram.nodes.items()})
     return dialects.declarations(diagram)
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Mapping
 
 from indep import limits
 from indep.core.progress import track
@@ -21,11 +21,11 @@ _YES = re.compile(r"""(?i)\s*=\s*["']?(?:true|yes|1)(?![\w.])""")
 _NEAR_OUR_WORDS = ("constraint", "decorate")  # Graphviz's own, and no misspelt roles
 
 
-def screened(text: str, keys: Collection[str]) -> str:
+def screened(text: str, keys: Mapping[str, str]) -> str:
     """The same graph on the same lines, in a form that Graphviz reads rightly or not at all.
 
     Left to itself, it takes `a <-> b` for three nodes and `1a` for two, and ignores whatever
-    follows the first graph. Attributes other than `keys` lose their names, since each new name
+    follows the first graph. Attributes are renamed by `keys`. Others share one name, since each
     costs memory for every node, and some, such as `charset`, would change the reading.
     """
     pieces: list[str] = []
@@ -47,9 +47,9 @@ def screened(text: str, keys: Collection[str]) -> str:
     return "".join(pieces)
 
 
-def _key(text: str, token: re.Match[str], keys: Collection[str]) -> str:
+def _key(text: str, token: re.Match[str], keys: Mapping[str, str]) -> str:
     if (key := token[0].strip("\"'").lower()) in keys:
-        return key
+        return keys[key]
     value = "true" if _YES.match(text, token.end()) else ""
     if key not in _NEAR_OUR_WORDS and (cause := misspelling(key, value)):
         raise ParseError.at(text, token.start(), cause)

@@ -117,5 +117,7 @@ def _covarying(parameters: list[_Parameter], free: bool) -> list[list[str]]:
     groups = [[name for name in predictors if name not in modelled]]
     if free:
         groups.append([name for name in factors if name not in indicators and name not in outcomes])
-        groups.append([name for name in outcomes if name not in indicators and name not in predictors])
+        groups.append(
+            [name for name in outcomes if name not in indicators and name not in predictors]
+        )
     return groups

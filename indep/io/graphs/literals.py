@@ -33,7 +33,9 @@ def parse(text: str) -> Declarations:
             edges = []
         if not edges:
             piece = shown(ast.get_source_segment(text, item) or "")
-            raise fault(item.lineno, f"expected an edge such as ('a', 'b') or 'a->b', found {piece}")
+            raise fault(
+                item.lineno, f"expected an edge such as ('a', 'b') or 'a->b', found {piece}"
+            )
         found.edges += edges
     return found
 

@@ -11,7 +11,13 @@ _BLOCK = re.compile(
     r"(?m)^[ \t]*(?P<fence>`{3,}+|~{3,}+)[ \t{]*(?P<language>\w*).*\n"
     r"(?P<code>[\s\S]*?)(?:^[ \t]*(?P=fence)|\Z)"
 )
-_LANGUAGES = {"mermaid": ".mmd", "dot": ".dot", "graphviz": ".dot", "dagitty": ".dagitty", "r": ".r"}
+_LANGUAGES = {
+    "mermaid": ".mmd",
+    "dot": ".dot",
+    "graphviz": ".dot",
+    "dagitty": ".dagitty",
+    "r": ".r",
+}
 
 
 def parse(text: str) -> Declarations:

@@ -51,7 +51,6 @@ _CLOSE = re.compile(r"end(?=\s|;|\Z)")
 _PACKED = re.compile(rf"(?m)^[ \t]*%% indep (name|{extras.KEY})(?: of (\w+))?: ?(\S*)")
 
 
-
 def parse(text: str) -> Declarations:
     return dialects.declarations(_Parser(text).parse())
 

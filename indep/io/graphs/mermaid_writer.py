@@ -10,7 +10,7 @@ from urllib.parse import quote_plus
 from indep.core.arrows import Declarations
 from indep.core.edges import Edge
 from indep.io import extras
-from indep.io.conventions import NODE_FLAGS
+from indep.io.conventions import MISSING, NODE_FLAGS
 
 if TYPE_CHECKING:
     from indep.core.graph import Graph
@@ -28,7 +28,6 @@ _LOOK_OF = {
     "selected": "fill:#bbb,color:#000",
     "plate": "fill:none",
 }
-
 
 
 def plain(text: str) -> str:
@@ -59,9 +58,11 @@ def compose(graph: "Graph") -> str:
     boxes: dict[tuple[str, ...], list[str]] = {}
     for node, key in ids.items():
         said = dict(found.attributes.get(node, {}))
-        text = said.pop("label") if _is_showable(said.get("label", "")) else str(node)
+        label = said.get("label", "")
+        misleads = "unobserved" in label.lower() and node not in graph.latent  # DoWhy's mark
+        text = said.pop("label") if _is_showable(label) and not misleads else str(node)
         lines.append(f"{key}[{_quoted(text)}]" if text != key and _is_showable(text) else key)
-        if (around := graph.plates.get(node)) and all(map(_is_showable, around)):
+        if (around := graph.plates.get(node)) and all(map(_is_showable, around)) and said["plate"] not in MISSING:
             boxes.setdefault(around, []).append(key)
             del said["plate"]
         flags = [flag for flag in NODE_FLAGS if said.get(flag) == ""]

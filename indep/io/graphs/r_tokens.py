@@ -44,7 +44,9 @@ def tokens(text: str) -> list[Token]:
 
 
 def _unescaped(escape: re.Match[str]) -> str:
-    return chr(int(escape[1], 16)) if escape[1] else {"n": "\n", "t": "\t"}.get(escape[2], escape[2])
+    return (
+        chr(int(escape[1], 16)) if escape[1] else {"n": "\n", "t": "\t"}.get(escape[2], escape[2])
+    )
 
 
 def arguments(tokens: list[Token], start: int) -> list[Argument]:
