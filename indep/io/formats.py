@@ -32,11 +32,12 @@ class Format(NamedTuple):
         return import_module(f"indep.io.{self.module}")
 
 
+_HEAD = 2**16  # the characters that are looked at, so that a long text costs no more
 _COMMENTS = r"(?>(?:\s+|(?:#|//|%).*|/\*[\s\S]*?\*/)*)"
 _STRING = r'"(?>(?:[^"\\]|\\.)*)"'
 # dagitty has a `graph` and a `digraph` too. These signs tell whose it is.
 _OF_DOT = r"\bsubgraph\b|\b(?:node|edge)\s*+\[|/\*|\b(?:dir|style|shape|arrow\w+|rank\w*)\s*+=|=<"
-_OF_DAGITTY = r"<-|@-|-@|[\[,]\s*+(?:latent|exposure|outcome|adjusted|selected)\s*+[],]"
+_OF_DAGITTY = r"<-|@-|-@|\[\s*+[a-z]++\s*+[],]|,\s*+[a-z]++\s*+\]"  # marks, and bare flags
 
 
 def _holding(signs: str) -> str:
@@ -166,10 +167,11 @@ def format_of(text: str, name: str = "") -> Format:
     if expected and expected in (SPREADSHEET, MARKDOWN, R_SCRIPT):  # they may start with anything
         return expected
     start = re.match(_COMMENTS, text).end()  # type: ignore[union-attr]
+    head = text[start : start + _HEAD]
     for format in sorted(FORMATS, key=lambda each: each is not expected):
-        if format.start and re.compile(format.start, re.IGNORECASE).match(text, start):
+        if format.start and re.match(format.start, head, re.IGNORECASE):
             shared = format is DOT and expected is not DOT
-            return ARROWS if shared and (expected is ARROWS or _is_dagitty(text, name)) else format
+            return ARROWS if shared and (expected is ARROWS or _is_dagitty(head, name)) else format
     return expected or (SPREADSHEET if _is_table(text, start, name) else ARROWS)
 
 
@@ -177,7 +179,7 @@ def _is_dagitty(text: str, name: str) -> bool:
     """Whether a `digraph` is dagitty's. A string that both read alike is spared Graphviz."""
     if re.match(_holding(_OF_DOT), text):
         return False
-    return bool(re.match(_holding(_OF_DAGITTY), text)) or not (name or re.search("[=:,]", text))
+    return bool(re.match(_holding(_OF_DAGITTY), text)) or not (name or re.search("[=:,<]", text))
 
 
 def _is_table(text: str, start: int, name: str) -> bool:

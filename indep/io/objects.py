@@ -7,6 +7,8 @@ from typing import Any
 from indep.core.arrows import Declarations
 from indep.errors import IndepError
 
+_ARRAYS = ("numpy.ndarray", "pandas.Series", "pandas.Index")
+
 
 def declarations(source: Any) -> Declarations:
     """What a list of edges, or a graph of one of `libraries.CLASSES`, declares."""
@@ -28,7 +30,7 @@ def _is(source: object, path: str) -> bool:
 
 def _read(source: Any, reader: Callable[[Any], Declarations] | str) -> Declarations:
     if isinstance(reader, str):
-        raise IndepError(f"a {type(source).__name__} can't be taken as a graph: {reader}")
+        raise IndepError(f"this {type(source).__name__} can't be taken as a graph: {reader}")
     return reader(source)
 
 
@@ -45,14 +47,12 @@ def _edge_list(source: Any) -> Any:
         return source()  # without the keys of parallel edges
     if _is(source, f"{views}.OutEdgeDataView"):
         return source
-    shape = getattr(source, "shape", ())
-    is_numbers = getattr(getattr(source, "dtype", None), "kind", "O") in "biuf"
-    if hasattr(source, "columns") or (is_numbers and shape[1:] > (2,)):
+    if hasattr(source, "columns") or _is_matrix(source):
         raise IndepError(
             "a table or matrix can mean several graphs; give its edges as tuples, "
             "or name its convention to indep.from_matrix"
         )
-    if shape and hasattr(source, "tolist"):
+    if any(_is(source, path) for path in _ARRAYS) and source.ndim:
         return source.tolist()
     if isinstance(source, Sequence | Set | Iterator) and not isinstance(source, bytes | Mapping):
         return source
@@ -61,6 +61,13 @@ def _edge_list(source: Any) -> Any:
         "a graph is made from text, a list of edges, or a graph of networkx, pydot, Graphviz, "
         f"igraph, pgmpy, pyAgrum or causal-learn, not from a {type(source).__name__}{hint}"
     )
+
+
+def _is_matrix(array: Any) -> bool:
+    """An array of numbers, but not two columns of whole ones, which are the ends of edges."""
+    if not _is(array, "numpy.ndarray") or array.dtype.kind not in "biuf":
+        return False
+    return bool(array.shape[1:] > (2,) or array.dtype.kind == "b" or (array != array.round()).any())
 
 
 def _edge(edge: Any) -> tuple[Any, str, Any]:

@@ -7,6 +7,7 @@ from math import prod
 from typing import TYPE_CHECKING, Any
 
 from indep.core import words
+from indep.core.distribution import Model
 from indep.core.graph import Graph
 from indep.errors import IndepError, TooLargeError
 from indep.io import files
@@ -21,9 +22,9 @@ if TYPE_CHECKING:
 def write(thing: Any, path: files.FilePath) -> None:
     """Write a graph, a model or a figure, in the format of the path's extension.
 
-    A graph goes to `.dagitty`, `.dag`, `.txt`, `.dot`, `.gv`, `.graphml`, `.csv` or `.tsv`, and a
-    model to `.bif` or `.uai`; add `.gz` to pack it. Names are written as text, and reading the file
-    gives an equal graph or model. If the write fails, an older file stays whole.
+    A graph goes to `.dagitty`, `.dag`, `.txt`, `.dot`, `.gv`, `.mmd` (Mermaid), `.graphml`, `.csv`
+    or `.tsv`, and a model to `.bif` or `.uai`; add `.gz` to pack it. Names are written as text, and
+    reading the file gives an equal graph or model. If the write fails, an older file stays whole.
     """
     if not isinstance(path, str | os.PathLike):
         raise IndepError("write takes the graph or model first, and then the path of the file")
@@ -45,7 +46,6 @@ def compose(thing: Any, suffix: str) -> str:
     A,B,directed
     <BLANKLINE>
     """
-    has_numbers = isinstance(getattr(thing, "graph", None), Graph) and hasattr(thing, "sample")
     if not (format := WRITTEN.get(suffix)):
         for_graphs = " ".join(key for key, each in WRITTEN.items() if not each.numbers)
         for_models = " ".join(key for key, each in WRITTEN.items() if each.numbers)
@@ -54,7 +54,7 @@ def compose(thing: Any, suffix: str) -> str:
         )
     if format.numbers:
         _check_model(thing, suffix)
-    elif has_numbers:
+    elif isinstance(thing, Model):
         raise IndepError(f"a {suffix} file holds no numbers; write the model's .graph to it")
     else:
         thing = Graph(thing)

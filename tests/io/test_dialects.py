@@ -30,7 +30,9 @@ def test_pymc(name):
 
 def pymc(kind, axes):
     node = f'v [label="v\n~\n{kind}" shape=ellipse]'
-    return f'digraph {{ subgraph "cluster{axes}" {{ {node} label="{axes}" labeljust=r labelloc=b }} }}'
+    return (
+        f'digraph {{ subgraph "cluster{axes}" {{ {node} label="{axes}" labeljust=r labelloc=b }} }}'
+    )
 
 
 @pytest.mark.parametrize(
@@ -84,7 +86,10 @@ def test_dowhy():
         ),
         ("j [style=invis]; a -> j; j -> b", "a -> b"),
         ('j [shape=none, label=""]; j -> a [dir=none]; j -> {b c}', "a -> {b c}"),
-        ("{j k} ; j, k [shape=point, width=0]; a -> j -> k [dir=none]; k -> b; j -> c", "a -> {b c}"),
+        (
+            "{j k} ; j, k [shape=point, width=0]; a -> j -> k [dir=none]; k -> b; j -> c",
+            "a -> {b c}",
+        ),
         ("j [style=invis]; a -> j -> b [style=invis]", "a; b"),
         ("e [style=invis]; e -> a; e -> b", "e [latent]; e -> {a b}"),
         ("alpha [shape=point]; alpha -> w", "alpha -> w"),

@@ -142,7 +142,11 @@ REFUSED = [
     ("dot", "digraph { a } digraph { b }", "nothing after the graph's closing brace"),
     ("dot", "digraph { take-home -> b }", "double quotes"),
     ("dot", 'digraph { a -> "b }', "quote is never closed"),
-    ("dot", "digraph {\n a [latnet=true] }", r"line 2, column 5: .*'latnet'; did you mean \[latent"),
+    (
+        "dot",
+        "digraph {\n a [latnet=true] }",
+        r"line 2, column 5: .*'latnet'; did you mean \[latent",
+    ),
     ("dot", "digraph { a [plates=N] }", "did you mean plate="),
     ("dot", "digraph { a -> s [selected=true] }", "edge of a, s, only a node can be selected"),
     ("dot", "digraph { j [style=invis]; a -> j [dir=both]; j -> b }", "j is invisible"),

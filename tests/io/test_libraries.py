@@ -130,7 +130,10 @@ def test_causal_learn_with_its_text_and_its_dot(edges, expected):
     theirs = causal_learn(*edges)
     dot = utilities.to_pydot(theirs)
     drawn = utilities.to_pgv(theirs)
-    for source in theirs, str(theirs), dot, dot.to_string(), drawn, nx.nx_agraph.from_agraph(drawn):
+    sources = [theirs, str(theirs), dot, dot.to_string()]
+    if len(drawn.edges()) == len(edges):  # it keeps only one edge to a pair
+        sources += drawn, nx.nx_agraph.from_agraph(drawn)
+    for source in sources:
         assert Graph(source) == Graph(expected)
 
 

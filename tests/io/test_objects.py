@@ -88,7 +88,7 @@ def test_what_is_no_graph(source, cause):
 
 def test_a_matrix_or_a_table_is_not_guessed_at():
     matrix = np.eye(3, k=1)
-    for source in (matrix, pd.DataFrame(matrix)):
+    for source in (matrix, pd.DataFrame(matrix), np.array([[0.3, 0.7], [0.4, 0.6]])):
         with pytest.raises(indep.IndepError, match="from_matrix"):
             indep.Graph(source)
     assert indep.Graph(np.argwhere(matrix)) == indep.Graph([(0, 1), (1, 2)])

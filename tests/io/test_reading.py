@@ -116,7 +116,13 @@ def test_xml_entities_are_refused(tmp_path):
 
 @pytest.mark.parametrize(
     ("start", "opening"),
-    [("dag {", "{"), ("digraph {", "{"), ("graph [", " a ["), ("<graphml>", "<graph>"), ("graph TD\n", "subgraph a\n")],
+    [
+        ("dag {", "{"),
+        ("digraph {", "{"),
+        ("graph [", " a ["),
+        ("<graphml>", "<graph>"),
+        ("graph TD\n", "subgraph a\n"),
+    ],
 )
 def test_deep_nesting_is_refused(start, opening):
     with pytest.raises(IndepError, match="100 levels of nested"):

@@ -83,7 +83,9 @@ def test_models_read_back(model):
         assert parse_model(compose(thing, suffix).encode(), "file") == thing
 
 
-@pytest.mark.parametrize("suffix", [".dagitty", ".txt", ".dot", ".graphml", ".dot.gz", ".csv", ".mmd"])
+@pytest.mark.parametrize(
+    "suffix", [".dagitty", ".txt", ".dot", ".graphml", ".dot.gz", ".csv", ".mmd"]
+)
 def test_labels_positions_and_roles_read_back(suffix, tmp_path):
     graph = Graph(r'0 [exposure, pos="-1.5,2", label="<a> & \"b\" \N"]; 1 [latent]; 0 -> 1')
     graph = Graph(graph, attributes={"1": {"fixed": "", "late": "", "plate": 'N & "ö" = 5%\\ <i>'}})
@@ -109,7 +111,7 @@ WHOLE = [
     'rankdir=LR; label="A & B"; theme=dark; a -- b -- c; {rank=same; a; b}',
     'h [label="Unobserved Confounders"]; h -> a',
     'a [plate="$\\alpha$"]; b [plate=NA]',
-    'pag { 0 [label=x]; 1 [label=y]; 0 o-o 1 }',
+    "pag { 0 [label=x]; 1 [label=y]; 0 o-o 1 }",
 ]
 
 
@@ -127,7 +129,15 @@ def test_all_that_a_graph_says_reads_back(suffix, text):
 def test_files_of_version_0_1_gain_their_meaning(suffix):
     graph = indep.read(Path(__file__).parent / "released" / f"roles{suffix}")
     assert graph == Graph(
-        [("alpha", "x"), ("x", "d"), ("d", "y"), ("y", "s"), ("u", "x"), ("u", "y"), ("x", "<->", "y")],
+        [
+            ("alpha", "x"),
+            ("x", "d"),
+            ("d", "y"),
+            ("y", "s"),
+            ("u", "x"),
+            ("u", "y"),
+            ("x", "<->", "y"),
+        ],
         latent="u",
         fixed="alpha",
         deterministic="d",

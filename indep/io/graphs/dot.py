@@ -18,7 +18,9 @@ if TYPE_CHECKING:
     from indep.core.graph import Graph
 
 _GRAPH_KEYS = ("kind", "rankdir", "rank", "labelloc", "labeljust")
-_KEYS = {key: key for key in (*NODE_KEYS, *EDGE_KEYS, *_GRAPH_KEYS, *dialects.KEYS, "key", "xlabel")}
+_KEYS = {
+    key: key for key in (*NODE_KEYS, *EDGE_KEYS, *_GRAPH_KEYS, *dialects.KEYS, "key", "xlabel")
+}
 _KEYS["name"] = "igraph_name"  # Graphviz's JSON has the id under "name"
 _ESCAPES = {"n": "\n", "l": "\n", "r": "\n", "\\": "\\"}
 _ARROWS = {"-": "none", ">": "normal", "o": "odot"}

@@ -62,7 +62,11 @@ def compose(graph: "Graph") -> str:
         misleads = "unobserved" in label.lower() and node not in graph.latent  # DoWhy's mark
         text = said.pop("label") if _is_showable(label) and not misleads else str(node)
         lines.append(f"{key}[{_quoted(text)}]" if text != key and _is_showable(text) else key)
-        if (around := graph.plates.get(node)) and all(map(_is_showable, around)) and said["plate"] not in MISSING:
+        if (
+            (around := graph.plates.get(node))
+            and all(map(_is_showable, around))
+            and said["plate"] not in MISSING
+        ):
             boxes.setdefault(around, []).append(key)
             del said["plate"]
         flags = [flag for flag in NODE_FLAGS if said.get(flag) == ""]

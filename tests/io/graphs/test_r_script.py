@@ -18,7 +18,10 @@ from indep.io.reading import parse_graph
         ("library(dagitty) # dagitty('a')\ng <- dagitty('dag {\na -> b }')\nplot(g)", "a -> b"),
         ('g <- dagitty(x = "dag { \\"a b\\" -> c }", layout = TRUE)', '"a b" -> c'),
         ('g <- dagitty(r"(dag { "a b" -> c })")', '"a b" -> c'),
-        ('text <- "dag { a -> b }"\ng <- dagitty(text)\nlatents(g) <- c("a")', "a [latent]; a -> b"),
+        (
+            'text <- "dag { a -> b }"\ng <- dagitty(text)\nlatents(g) <- c("a")',
+            "a [latent]; a -> b",
+        ),
         ('"dag { a -> b }" %>% dagitty() %>% plot()', "a -> b"),
         ("DiagrammeR::grViz(\"digraph { a [label = 'A']; a -> b [dir = back] }\")", "a <- b"),
         ('mermaid("\ngraph LR\n a --> b")', "a -> b"),
@@ -47,7 +50,10 @@ def test_what_dagify_says_of_nodes():
     ("text", "cause"),
     [
         ("x <- 1", "no graph was found"),
-        ("dagify(y ~ x)\n\ndagitty('a -> b')", "line 3: this is a second graph, after that of line 1"),
+        (
+            "dagify(y ~ x)\n\ndagitty('a -> b')",
+            "line 3: this is a second graph, after that of line 1",
+        ),
         ("dagify(y ~ x,\n z ~ x * y)", "line 2: expected a formula"),
         ("dagify(y ~ 1)", "1 is not the name"),
         ("dagify(y ~ x, latnet = 'x')", "unknown argument 'latnet'; did you mean 'latent'"),
@@ -59,7 +65,10 @@ def test_what_dagify_says_of_nodes():
         ("t <- 'a -> b'\nt <- paste(t, 'c')\ndagitty(t)", "line 3: .*made by code"),
         ("t <- 'a -> b' |> toupper()\ndagitty(t)", "made by code"),
         ("\ng <- dagitty('dag {\n a -> }')", "line 3, column 7: expected a node"),
-        ("g <- dagitty('a')\ng <- setVariableStatus(g, 'latent', 'a')", "line 2: setVariableStatus"),
+        (
+            "g <- dagitty('a')\ng <- setVariableStatus(g, 'latent', 'a')",
+            "line 2: setVariableStatus",
+        ),
         ("cfa('f =~ a; g =~ b', orthogonal = TRUE)", "orthogonal= changes"),
     ],
 )
