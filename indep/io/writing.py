@@ -6,13 +6,13 @@ from collections.abc import Hashable, Iterable
 from math import prod
 from typing import TYPE_CHECKING, Any
 
+from indep import limits
 from indep.core import words
 from indep.core.distribution import Model
 from indep.core.graph import Graph
-from indep.errors import IndepError, TooLargeError
+from indep.errors import IndepError
 from indep.io import files
 from indep.io.faults import naming
-from indep.io.files import MAX_BYTES
 from indep.io.formats import WRITTEN, extension
 
 if TYPE_CHECKING:
@@ -87,11 +87,7 @@ def _bytes(factor: "Factor", labelled: bool) -> float:
 
 
 def _check_size(size: float) -> None:
-    if size > MAX_BYTES:
-        raise TooLargeError(
-            f"the file would hold about {size / 2**20:,.0f} MiB, and could not be read back; "
-            f"the limit is {MAX_BYTES // 2**20} MiB"
-        )
+    limits.GRAPH_FILE.check(size / files.MIB, "it could not be read back")
 
 
 def _check_distinct(names: Iterable[Hashable], noun: str) -> None:

@@ -166,7 +166,8 @@ GRAPHS = {
     "bnlearn.txt": "[rain][light][soil|rain]\n[moss|soil:light]\n",
     "flow.mmd": "flowchart LR\n  rain[Rain] -->|wets| soil\n  soil & light --> moss\n",
     "model.lav": "soil ~ a*rain\nmoss ~ soil +\n  light\nrain ~~ 0*light\n",
-    "script.r": 'library(ggdag)\ng <- dagify(soil ~ rain,\n  moss ~ soil + light, outcome = "moss")\n',
+    "script.r": "library(ggdag)\ng <- dagify(soil ~ rain,\n"
+    '  moss ~ soil + light, outcome = "moss")\n',
     "page.md": "# Moss\n\n```mermaid\ngraph TD\nrain --> soil --> moss\nlight --> moss\n```\n",
     "list.txt": "[('rain', 'soil'), ('soil', 'moss'),\n 'light -> moss']\n",
     "edges.csv": "from,to,weight\nrain,soil,0.5\nsoil,moss,1200.25\nlight,moss,-2\n",

@@ -123,7 +123,7 @@ READ = [
     ("dot", "digraph { subgraph cluster_0 { label=Causes; a } a -> b }", "a -> b"),
     ("dot", "digraph { subgraph { plate=D; a; subgraph { plate=N; b } } }",
      'a [plate=D]; b [plate="D,N"]'),
-    ("dot", "digraph { subgraph cluster_0 { label=N; labelloc=b; labeljust=r; a } }", "a [plate=N]"),
+    ("dot", "digraph { subgraph cluster_0 { label=N; labelloc=b; labeljust=r; a }}", "a [plate=N]"),
     ("dot", 'digraph { 0 [label=x]; 1 [label=y]; 0 -> 1 }', "0 -> 1"),
     (
         "graphml",

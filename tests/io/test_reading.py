@@ -11,8 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import indep
-from indep import Graph, IndepError, TooLargeError
-from indep.io.files import MAX_BYTES
+from indep import Graph, IndepError, TooLargeError, limits
 from indep.io.reading import parse_graph, parse_model
 from tests.io.samples import BIF, GRAPH, GRAPHS, MODEL, MODELS, XDSL, XMLBIF
 
@@ -158,7 +157,7 @@ def test_large_groups_that_are_not_joined_are_read():
 
 def test_a_gzip_that_expands_past_the_limit_is_refused(tmp_path):
     path = tmp_path / "bomb.bif.gz"
-    path.write_bytes(gzip.compress(b" " * 2**20) * (MAX_BYTES // 2**20 + 1))
+    path.write_bytes(gzip.compress(b" " * 2**20) * (limits.GRAPH_FILE.most + 1))
     with pytest.raises(TooLargeError, match="40 MiB"):
         indep.read(path)
 
