@@ -15,7 +15,7 @@ TRAITS = {
     ),
     "mag": ("a MAG", "pag gives its class"),
     "pag": ("a PAG", "mag gives one of its members"),
-    "cyclic": ("a cyclic graph", ""),
+    "cyclic": ("a graph with nonlinear feedback", ""),
     "linear-cyclic": ("a linear cyclic graph", ""),
     "fixed": ("a graph with fixed nodes", ""),
     "selected": ("a graph with selected nodes", ""),
@@ -64,6 +64,8 @@ _REFUSED = {
     "random_model": f"cyclic {_TEMPLATES}",
     "audit": _TEMPLATES,
     "draw": "",
+    "explore": "cyclic time",
+    "quiz": "time",
 }
 JOBS = {job: frozenset(refused.split()) for job, refused in _REFUSED.items()}
 

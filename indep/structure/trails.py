@@ -18,6 +18,8 @@ from indep.structure.question import Question
 from indep.structure.roles import Status
 
 ARROWS = {(TAIL, HEAD): "→", (HEAD, TAIL): "←", (HEAD, HEAD): "↔", (TAIL, TAIL): "—"}
+SIGNS = {MARKS[marks]: sign for marks, sign in ARROWS.items()}
+SIGNS |= {"o->": "o→", "<-o": "←o", "o-o": "o—o", "o--": "o—", "--o": "—o"}
 SHOWN_NODES = 40  # the text of a longer trail leaves out its middle
 # Why a junction is open or blocked. The word for a known node's status fills the gap.
 REASONS = {
@@ -129,9 +131,7 @@ class Trail(Result):
     @property
     def arrows(self) -> list[str]:
         """The sign for each edge, such as `←` or `o→`."""
-        signs = {MARKS[marks]: sign for marks, sign in ARROWS.items()}
-        signs |= {"o->": "o→", "<-o": "←o", "o-o": "o—o", "o--": "o—", "--o": "—o"}
-        return [signs[mark] for mark in self._written]
+        return [SIGNS[mark] for mark in self._written]
 
     @cached_property
     def edges(self) -> tuple[Edge, ...]:
@@ -202,11 +202,6 @@ class Trail(Result):
             for end in self.known_ends
         ]
         return [Table(rows), *more(len(junctions) - len(shown), "junction")]
-
-    def lines(self, indent: str = "") -> list[str]:
-        from indep.core import typeset
-
-        return list(typeset.lines(self.reasons(), indent))
 
     def blocks(self) -> list[Block]:
         state = "active" if self.active else "blocked"
