@@ -171,7 +171,9 @@ def format_of(text: str, name: str = "") -> Format:
     for format in sorted(FORMATS, key=lambda each: each is not expected):
         if format.start and re.match(format.start, head, re.IGNORECASE):
             shared = format is DOT and expected is not DOT
-            return ARROWS if shared and (expected is ARROWS or _is_dagitty(head, name)) else format
+            if shared and (expected is ARROWS or _is_dagitty(text[: start + _HEAD], name)):
+                return ARROWS
+            return format
     return expected or (SPREADSHEET if _is_table(text, start, name) else ARROWS)
 
 
