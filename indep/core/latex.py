@@ -15,7 +15,7 @@ _SYMBOL = re.compile(
     rf"(?:\\?({'|'.join(GREEK)})|([A-Za-z{''.join(GREEK.values())}]))"
     rf"(?:_({_SCRIPT}))?(?:\^({_SCRIPT}))?"
 )
-_INDEXED = re.compile(r"(?s)(.+)\[([0-9t,+-]+)\]")
+_INDEXED = re.compile(r"(?s)(.+)\[([0-9t,+*<>=-]+)\]")
 # In "$5 or $6" the second sign follows a space and comes before a digit, so it closes nothing.
 _DOLLARS = re.compile(r"\A\$([^$]+)\$\Z|\$(?! )([^$]+)(?<! )\$(?![0-9])")
 _SPECIAL = {
@@ -60,7 +60,7 @@ def pieces(text: str) -> Pieces:
     if not (indexed := _INDEXED.fullmatch(text)):
         return _unindexed(text)
     *rest, last = _unindexed(indexed[1])
-    index = formulas.plain(indexed[2])
+    index = formulas.plain(indexed[2].replace("<=", "≤").replace(">=", "≥"))
     if isinstance(last, str):
         return *rest, last, formulas.scripted(Formula("", ()), index)
     if isinstance(last.row[-1], Scripts):

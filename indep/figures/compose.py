@@ -48,7 +48,7 @@ class Composition:
             if node in self.outlines
         }
         self.owners = {n: outline.grown(1) for n, outline in self.outlines.items()} | self.frames
-        self.space = Space(self.owners.values())
+        self.space = Space(self.owners.values(), layout.width)
         self.steps = None if revealed is None else scene.steps[:revealed]
         self.curves = self._curves()
 
@@ -184,7 +184,7 @@ class Composition:
         label = Text(corner - (6 + 11j), phrase, plates.LOOK, "right")
         for shift in range(0, int(frame.box.width - label.box.width - 8), 4):
             box = label.moved(-shift).box
-            if self.space.is_free(box.grown(-2)) and all(box.gap(other) for other in others):
+            if self.space.is_free(box.grown(-2)) and all(box.gap(other) > 4 for other in others):
                 self.space.add_solid(Outline(box))
                 return [label.moved(-shift)]
         free = [c for c in frame.box.corners[::-1] if all(Box.at(c, 0, 0).gap(o) for o in others)]

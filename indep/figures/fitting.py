@@ -77,8 +77,9 @@ def _arrangements(view: View, options: Options) -> Iterator[list[Arrangement]]:
     directions = [None, turned] if free else [options.direction]
     yield [Arrangement(direction) for direction in directions]
     yield [Arrangement(direction, compact=True) for direction in directions]
-    can_crop = not options.whole and any(scene.focus is not None for scene in scenes)
-    if not can_crop and any(len(scene.graph.nodes) > MOST_REARRANGED for scene in scenes):
+    can_crop = not options.whole and any(s.focus and len(s.graph.nodes) > CROPS[-1] for s in scenes)
+    most = max((len(scene.graph.nodes) for scene in scenes), default=0)
+    if not can_crop and not CROPS[-1] < most <= MOST_REARRANGED:
         return
     can_fold = free and any(scene.bands for scene in scenes)
     for crop in CROPS if can_crop else [None]:

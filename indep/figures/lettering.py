@@ -172,6 +172,8 @@ def _set(row: Row, font: str, size: float, rise: float) -> Iterator[Run]:
                 yield from _accented(Run(text, italic, bold, size, rise), font)
             case Scripts(below, above):
                 stack = at(below, _SUBSCRIPT - 0.06 * bool(above)), at(above, _SUPERSCRIPT)
+                if all(run.text == "′" for run in stack[1]):  # a font's prime is raised already
+                    stack = stack[0], [Run("′" * len(above), size=size, rise=rise)] if above else []
                 first, last = sorted(stack, key=lambda each: _width(each, font))
                 yield from first + _shifted(last, -_width(first, font))
             case Fraction(above, below):

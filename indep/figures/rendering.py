@@ -1,5 +1,6 @@
 """From a view to its pictures: crop the graph, lay it out once, and compose each scene on it."""
 
+import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -61,11 +62,11 @@ class Placed(NamedTuple):
 class Renderer:
     def __init__(self, view: View, options: Options, arrangement: Arrangement):
         self.view, self.options, self.arrangement = view, options, arrangement
+        self.format = panels.Format.within(options.room, arrangement.compact)
         scenes = [panel for panel in view.panels if isinstance(panel, Scene)]
         self.graph = view.shared or (scenes[0].graph if scenes else Graph())
         self.shared = self._lay_out(view.shared, scenes) if view.shared and scenes else None
         self.placed = {id(s): self.shared or self._lay_out(s.graph, [s]) for s in scenes}
-        self.format = panels.Format.within(options.room, arrangement.compact)
 
     def _lay_out(self, graph: Graph, scenes: Sequence[Scene]) -> Placed:
         view, arrangement, shown = self.view, self.arrangement, graph
@@ -88,6 +89,7 @@ class Renderer:
             compact=arrangement.compact,
             never_dots={node for node, look in marked if "asked" in look or "given" in look},
             pinned=self.options.pinned,
+            width=self.format.line if arrangement.compact else math.inf,
         )
         trail = _main_trail(scenes, shown)
         layout = lay_out(
@@ -174,7 +176,10 @@ class Renderer:
         arrange = partial(panels.sheet, self._panels, aligned=aligned, format=self.format)
         cells = arrange(columns=view.columns)
         if room and (view.columns is None or self.arrangement.compact):
-            others = (arrange(columns=k) for k in range(1, min(len(cells), 8) + 1))
+            # Panels in large type can be scaled further, so their words need not wrap as soon.
+            formats = self.format, self.format._replace(line=1.6 * self.format.line)
+            counts_across = range(1, min(len(cells), 8) + 1)
+            others = (arrange(columns=k, format=f) for f in formats for k in counts_across)
             boxes = ((each, bounds(m for cell in each for m in cell)) for each in (cells, *others))
             cells = max(boxes, key=lambda pair: room.scale(pair[1].width, pair[1].height))[0]
         sheets = [Panel([mark for cell in cells[:count] for mark in cell]) for count in counts]

@@ -12,7 +12,9 @@ from indep.figures.scene import Inset
 CELL = 96
 CLEARANCE = 3
 NOTE_HEIGHT = 32  # of two lines
-NEARER_ANOTHER = 150  # the cost of such a place, in points of distance
+# What a place costs, in points of distance: if it is nearer to another node, and for each point
+# by which it takes the figure past its width.
+NEARER_ANOTHER, TOO_WIDE = 150, 20
 NEAR = (6, 11, 17)  # at these gaps from its node a note needs no leader
 # Beside a node reads best, then the corners, then above and below.
 _DIRECTIONS = sorted(compass(24), key=lambda way: (round(abs(way.imag), 3), round(way.imag, 3)))
@@ -34,10 +36,12 @@ def _segments(curve: Curve) -> Iterator[tuple[Point, Point]]:
 class Space:
     """Solids (nodes and text) and lines, filed under the cells of a coarse grid."""
 
-    def __init__(self, outlines: Iterable[Outline] = ()):
+    def __init__(self, outlines: Iterable[Outline] = (), width: float = math.inf):
+        self.width = width
         self.nodes = dict.fromkeys(outlines)
         self._solids: dict[tuple[int, int], list[tuple[Outline, Box]]] = defaultdict(list)
         self._lines: dict[tuple[int, int], list[tuple[Point, Point, float]]] = defaultdict(list)
+        self.extent = Box.union(outline.box for outline in self.nodes)
         for outline in self.nodes:
             self.add_solid(outline)
 
@@ -114,6 +118,8 @@ class Space:
                 if not self.is_free(box):
                     continue
                 leader = None
+                widest = max(self.width, self.extent.width)
+                cost += TOO_WIDE * max(0, Box.union([self.extent, box]).width - widest)
                 if gap > NEAR[-1] or self._is_ambiguous(box, owner, gap):
                     cost += NEARER_ANOTHER * self._is_nearer_another(box, owner)
                     leader = _leader(owner, box)
@@ -125,6 +131,7 @@ class Space:
         _, align, box, leader = best
         marks, origin = versions[align]
         self.add_solid(Outline(box))
+        self.extent = Box.union([self.extent, box])
         placed = moved(marks, box.centre - origin.centre)
         if leader and abs(leader[1] - leader[0]) > 5:
             self.add_line(leader, 0.5)

@@ -1,5 +1,6 @@
 """The places of a graph's nodes and the ways of its edges, which all frames of a figure share."""
 
+import math
 from collections.abc import Collection, Mapping, Sequence
 
 from indep.core.graph import Edge, Graph, Node
@@ -21,6 +22,7 @@ class Layout:
     It makes room for `extra_edges` too. The nodes in `never_dots` are circles even if `fixed`.
     `pinned` positions replace those that the graph has. By default arrows go `down`, and
     time goes `right`. `per_row` folds the `trail`, or else limits the nodes in a layer.
+    Notes try to stay within the `width`.
     """
 
     def __init__(
@@ -35,6 +37,7 @@ class Layout:
         pinned: Mapping[Node, Point] | None = None,
         trail: Sequence[Node] = (),
         per_row: int | None = None,
+        width: float = math.inf,
     ):
         self.graph, self.diagram = graph, Diagram(graph)
         diagram = self.diagram
@@ -62,7 +65,7 @@ class Layout:
         elif diagram.nodes:
             self.is_layered = True
             centres, splines = ranks.layered(
-                diagram, outlines, extra_edges, direction == "right", spread, per_row
+                diagram, outlines, extra_edges, direction == "right", spread, compact, per_row
             )
         else:
             centres = {}
@@ -74,7 +77,8 @@ class Layout:
         self.outlines = {node: outline.moved(centres[node]) for node, outline in outlines.items()}
         self.centre = Box.around(centres.values()).centre
         self.box = Box.union(outline.box for outline in self.outlines.values())
-        self.curve = Routes(diagram, self.outlines, splines).curve
+        self.width = max(width, self.box.width)
+        self.curve = Routes(diagram, self.outlines, splines, compact).curve
 
     def _unlayered(self, extra_edges: Sequence[Edge], right: bool) -> dict[Node, Point]:
         """Positions in any unit, for a grid or an undirected graph."""

@@ -65,7 +65,7 @@ def _frame(
 
 def _with_own_corner(frame: Frame, plates: Plates, boxes: Mapping[Node, Box]) -> Frame:
     """Widened until its label has room outside the plates that cross it."""
-    box, needed = frame.box, Text(0, label(frame.plate), LOOK).box.width + 14
+    box, needed = frame.box, Text(0, label(frame.plate), LOOK).box.width + 18
     for members in map(frozenset, plates.values()):
         if members & frame.members and not (members <= frame.members or frame.members <= members):
             other = Box.union(boxes[node] for node in members).grown(PADDING + CROSSED + 4)

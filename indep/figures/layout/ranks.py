@@ -4,7 +4,7 @@ It sees only boxes of fixed size, so the result does not depend on the installed
 """
 
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import graphviz
 
@@ -37,15 +37,16 @@ def layered(
     extra_edges: Sequence[Edge],
     right: bool,
     spread: float,
-    per_layer: int | None = None,
+    compact: bool,
+    per_layer: int | None,
 ) -> tuple[dict[Node, Point], Splines]:
-    """Parents above their children or, if `right`, to their left; at most `per_layer` abreast."""
+    """Parents above their children or, if `right`, to their left; about `per_layer` abreast."""
     turn = _turned if right else complex
     nodes, ids = diagram.nodes, {node: str(k) for k, node in enumerate(diagram.nodes)}
     sizes = [turn(complex(o.box.width, o.box.height)) for o in outlines.values()]
     edges = _downward(diagram, extra_edges)
     small = len(nodes) <= lattice.MAX_NODES and not per_layer
-    gap = (36 if small else 28) * spread ** (1 if small or spread > 1 else 3)
+    gap = 36 * spread if small else 10 if compact else 28 * spread
     breadth = sum(size.real for size in sizes) / len(sizes)
     rank_gap = (RANK_GAP + min(18, max(0, breadth - 2 * RADIUS) / 4) + (8 if right else 0)) * spread
     source = graphviz.Digraph(
@@ -55,11 +56,13 @@ def layered(
     )
     if len(edges) > QUICK_ABOVE:
         source.attr(nslimit="2", nslimit1="2", mclimit="0.2")
+    if compact and not small:  # as narrow as it can be, at the price of slanted edges
+        source.attr(ratio="compress", size="1,1000")
     for k, size in enumerate(sizes):
         source.node(str(k), width=_inches(max(size.real, 30)), height=_inches(max(size.imag, 26)))
     _add_clusters(source, diagram.plates, ids)
-    rows = _narrow_layers(nodes, edges, per_layer) if per_layer else _rows(diagram)
-    _add_rows(source, rows, edges, ids, stacked=bool(per_layer))
+    rows = _rows(diagram)
+    _add_rows(source, rows, edges, ids, stacked=False)
     flanked: set[Node] = set()
     for u, mark, v in edges:
         level = mark == "<->"
@@ -72,6 +75,12 @@ def layered(
         )
     result = lay_out(source.source, "dot")
     centres = [from_graphviz(result.nodes[ids[node]]["pos"]) for node in nodes]
+    if per_layer:
+        widths = {node: size.real for node, size in zip(nodes, sizes, strict=True)}
+        layers = _staggered(dict(zip(nodes, centres, strict=True)), widths, per_layer * breadth)
+        _add_rows(source, layers, edges, ids, stacked=True)
+        result = lay_out(source.source, "dot")
+        centres = [from_graphviz(result.nodes[ids[node]]["pos"]) for node in nodes]
     pairs = list(dict.fromkeys((int(ids[u]), int(ids[v])) for u, _, v in edges))
     splines: Splines = {}
     if small and len(pairs) <= lattice.MAX_EDGES and not diagram.plates:
@@ -151,28 +160,18 @@ def _add_rows(
                 source.edge(ids[u], ids[v], style="invis", weight="0" if stacked else "1")
 
 
-def _narrow_layers(nodes: Sequence[Node], edges: Sequence[Edge], most: int) -> list[list[Node]]:
-    """Layers of at most so many nodes, filled from the bottom as in Coffman and Graham (1972).
-
-    Depth first, so that a parent comes soon after its children and edges stay short.
-    """
-    children: dict[Node, list[Node]] = {node: [] for node in nodes}
-    parents: dict[Node, list[Node]] = {node: [] for node in nodes}
-    for u, _, v in edges:
-        children[u].append(v)
-        parents[v].append(u)
-    layers: list[list[Node]] = []
-    level: dict[Node, int] = {}
-
-    def urgency(node: Node) -> tuple[int, int]:
-        siblings = (other for parent in parents[node] for other in children[parent])
-        return -len(children[node]), -sum(other in level for other in siblings)
-
-    while waiting := [node for node in reversed(nodes) if node not in level]:
-        ready = [node for node in waiting if all(child in level for child in children[node])]
-        layers.append(sorted(ready or waiting[:1], key=urgency)[:most])
-        level |= dict.fromkeys(layers[-1], len(layers))
-    return layers[::-1]
+def _staggered(at: Mapping[Node, Point], widths: Mapping[Node, float], most: float) -> list[list[Node]]:
+    """The layers of a drawing, with each that is wider than `most` dealt out into several."""
+    layers = []
+    in_order = sorted(at, key=lambda node: (at[node].imag, at[node].real))
+    for _, level in groupby(in_order, key=lambda node: at[node].imag):
+        row = list(level)
+        for parts in range(1, len(row) + 1):
+            dealt = [row[k::parts] for k in range(parts)]
+            if all(sum(widths[node] for node in part) <= most for part in dealt):
+                break
+        layers += dealt
+    return layers
 
 
 def _is_shut_out(graph: Graph, dot: Node, child: Node) -> bool:

@@ -54,9 +54,10 @@ def window(template: Graph) -> Graph:
 
 def _indexed(node: Node) -> Cell | None:
     name = indices.split(node)
-    if (time := name.time) is not None:
-        return Cell(name._replace(time=None).name, time)
-    return Cell(name._replace(copy=name.copy[:-1]).name, name.copy[-1]) if name.copy else None
+    if name.time is not None:
+        return Cell(name.timeless, name.time)
+    last = name.copy[-1] if name.copy else None
+    return None if last is None else Cell(name._replace(copy=name.copy[:-1]).name, last)
 
 
 def _subscripted(node: Node) -> Cell | None:

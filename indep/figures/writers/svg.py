@@ -149,7 +149,8 @@ def _text(line: Text, pen: Style, classes: str | None = None) -> str:
         content += _element("tspan", text, **settings) if any(settings.values()) else text
     # A lone small letter looks centred when its x-height is, not its capitals.
     low = classes is None and runs and (runs[0].italic or runs[0].bold) and runs[0].text.islower()
-    spaced = "  " in f" {''.join(run.text for run in runs)} "
+    # Some viewers drop a space at the end of any span.
+    spaced = any("  " in f" {run.text} " for run in runs)
     return _element(
         "text",
         content,
