@@ -1,4 +1,7 @@
-"""Tidy a small layered drawing the way a person would: even steps, straight edges, symmetry."""
+"""Tidy a small layered drawing the way a person would: even steps, straight edges, symmetry.
+
+By itself `dot` leaves most colliders off centre, and many edges nearly upright or behind a node.
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise
@@ -7,10 +10,15 @@ from indep.figures.geometry import Box, Outline, Point, lines_cross
 
 MAX_NODES = 16
 MAX_EDGES = 24
+# What counts against a drawing, where an edge that leans by one half-step counts 1.
+BREADTH, OFF_CENTRE, CROSSING, THROUGH_NODE = 0.3, 4, 14, 20
 
 
 class Lattice:
-    """Nodes keep their heights, and slide sideways in half-steps while that lowers the cost."""
+    """Nodes keep their heights, and slide sideways in half-steps while that lowers the cost.
+
+    Each pair `in_order` stays left and right.
+    """
 
     def __init__(
         self,
@@ -70,20 +78,24 @@ class Lattice:
             return bound
         if any(columns[a] > columns[b] for a, b in self.in_order):
             return bound
-        total = 0.3 * (max(columns) - min(columns)) / self.parts
+        total = BREADTH * (max(columns) - min(columns)) / self.parts
         total += sum((columns[u] - columns[v]) ** 2 for u, v in self.pairs) / self.parts**2
         # A node can stand midway between two others only if they are an even way apart.
-        total += 4 * sum((columns[a] - columns[b]) % 2 for a, b in self.couples) / self.parts**2
+        total += (
+            OFF_CENTRE * sum((columns[a] - columns[b]) % 2 for a, b in self.couples) / self.parts**2
+        )
         points = self._points(columns)
         for (a, b), (c, d) in self.apart:
             if total >= bound:
                 return bound
-            total += 14 * lines_cross(points[a], points[b], points[c], points[d])
+            total += CROSSING * lines_cross(points[a], points[b], points[c], points[d])
         for u, v, others in self.passed:
             for k in others:
                 if total >= bound:
                     return bound
-                total += 20 * self._touches(points[u], points[v], points[k], self.outlines[k])
+                total += THROUGH_NODE * self._touches(
+                    points[u], points[v], points[k], self.outlines[k]
+                )
         return total
 
     @staticmethod

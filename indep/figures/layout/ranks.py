@@ -160,7 +160,9 @@ def _add_rows(
                 source.edge(ids[u], ids[v], style="invis", weight="0" if stacked else "1")
 
 
-def _staggered(at: Mapping[Node, Point], widths: Mapping[Node, float], most: float) -> list[list[Node]]:
+def _staggered(
+    at: Mapping[Node, Point], widths: Mapping[Node, float], most: float
+) -> list[list[Node]]:
     """The layers of a drawing, with each that is wider than `most` dealt out into several."""
     layers = []
     in_order = sorted(at, key=lambda node: (at[node].imag, at[node].real))

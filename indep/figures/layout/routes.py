@@ -24,7 +24,9 @@ CROSSING, NEAR_NODE, THROUGH_NODE, SPLINE = 14, 150, 600, 45
 class Routes:
     """Edges are routed when the first is asked for, so that trying a layout is cheap."""
 
-    def __init__(self, diagram: Diagram, outlines: Mapping[Node, Outline], splines: Splines, tight: bool):
+    def __init__(
+        self, diagram: Diagram, outlines: Mapping[Node, Outline], splines: Splines, tight: bool
+    ):
         self.tight = tight
         self.diagram, self.outlines, self.splines = diagram, outlines, splines
         self.centre = Box.around(outline.box.centre for outline in outlines.values()).centre
