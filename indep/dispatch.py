@@ -14,8 +14,6 @@ from indep.core.graph import Graph, GraphLike, as_graph
 from indep.core.progress import track
 from indep.core.results import Listing, Report, Verdict
 from indep.errors import IndepError
-from indep.structure.imaps import check_markov_graph
-from indep.structure.moral import moral_graph
 from indep.structure.queries import check_claim
 from indep.structure.verdict import GraphVerdict
 
@@ -62,7 +60,13 @@ def _checkers(kind: SourceKind) -> tuple[Callable[..., Verdict], Callable[..., R
         from indep.logic.implication import check_markov_claims, implies
 
         return implies, check_markov_claims
-    return check_claim, check_markov_graph
+    return check_claim, _check_markov_graph
+
+
+def _check_markov_graph(graph: Graph, source: Graph, property: str) -> Report:
+    from indep.structure.imaps import check_markov_graph
+
+    return check_markov_graph(graph, source, property)
 
 
 def _refuse_foreign(options: Mapping[str, Any], checker: Callable[..., Any], kind: str) -> None:
@@ -141,4 +145,6 @@ def moralize(g: Any) -> "Graph | MarkovNet":
     if hasattr(g, "to_markov_net"):
         network: MarkovNet = g.to_markov_net()
         return network
+    from indep.structure.moral import moral_graph
+
     return moral_graph(as_graph(g))

@@ -9,7 +9,7 @@ from indep.core.claim import Claim
 from indep.core.phrases import Name, Phrase, Text, join
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Sentence:
     """A line of prose, or with no text a gap between paragraphs."""
 
@@ -20,7 +20,7 @@ class Sentence:
         return Phrase(self.text)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class ClaimLine:
     """A claim on a line of its own, with each set cut to `limit` names."""
 
@@ -32,7 +32,7 @@ class ClaimLine:
         return self.claim.phrase(self.limit)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class TrailLine:
     """`D → G ← I → S`, and then `remark`. Past `limit` nodes the middle is left out."""
 
@@ -52,7 +52,7 @@ class TrailLine:
         return join(" ", [Name(self.nodes[0]), *steps]) + self.remark
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Table:
     """Rows of cells, under a `header` if there is one."""
 
@@ -60,7 +60,7 @@ class Table:
     header: Sequence[Text] = ()
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Indent:
     """Blocks that belong to the one before. They may come lazily, and be read only once."""
 

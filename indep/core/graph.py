@@ -7,7 +7,7 @@ from itertools import chain
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Literal, NoReturn, TypeAlias, cast
 
-from indep.core import ancestral, arrows, feedback, indices, validation, words
+from indep.core import ancestral, arrows, feedback, indices, notebook, validation, words
 from indep.core.arguments import several
 from indep.core.arrows import ROLES, Declarations
 from indep.core.drawing import take_drawing
@@ -406,7 +406,10 @@ class Graph:
         graph: nx.Graph[Node] = (plain or nx.MultiDiGraph)()
         if self._declared:
             graph.graph["kind"] = self._declared
-        graph.add_nodes_from((node, self._attributes.get(node, {})) for node in self.nodes)
+        graph.add_nodes_from(self.nodes)
+        for node, texts in self._attributes.items():  # networkx's writers would drop a flag's ""
+            flags = {key: True for key in (*ROLES, *arrows.FLAGS) if texts.get(key) == ""}
+            graph.nodes[node].update({**texts, **flags})
         graph.add_nodes_from((node, {"latent": True}) for node in self.latent)
         for edge in self.edges:
             said = dict(self.edge_attributes.get(edge, {}), **({} if plain else {"mark": edge[1]}))
@@ -441,6 +444,8 @@ class Graph:
         options["attributes"] = {k: {"plate": self._attributes[k]["plate"]} for k in self._plates}
         said = "".join(f", {key}={value!r}" for key, value in options.items() if value)
         return f"Graph({list(self.edges)}, nodes={list(self.nodes)}{said})"
+
+    _repr_svg_ = notebook.svg
 
     @cached_property
     def _identity(self) -> tuple[Hashable, ...]:

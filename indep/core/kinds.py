@@ -103,6 +103,8 @@ def require(graph: Graph, job: str, name: str = "") -> Graph:
     for trait in traits(graph) if JOBS[job] else ():
         if trait in JOBS[job]:
             what, remedy = TRAITS[trait]
+            if trait == "cyclic" and "linear-cyclic" not in JOBS[job]:
+                remedy = 'if the model is linear, declare kind="linear-cyclic"'
             refusal = f"{name or job} is not defined for {what}"
             raise IndepError(f"{refusal}; {remedy}" if remedy else refusal)
     return graph

@@ -11,7 +11,7 @@ from itertools import islice
 from numbers import Integral
 from typing import Any, Generic, Self, TypeVar
 
-from indep.core import typeset, words
+from indep.core import notebook, typeset, words
 from indep.core.blocks import Block, ClaimLine, Indent, Sentence
 from indep.core.claim import Claim
 from indep.core.phrases import Text
@@ -43,6 +43,8 @@ class Result(ABC):
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {str(self).partition(chr(10))[0]}>"
+
+    _repr_html_ = notebook.html
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(str(self))

@@ -39,10 +39,7 @@ def phrase_html(said: Text, label: Label = str) -> str:
     from html import escape
 
     def set_name(node: Hashable) -> str:
-        shown = words.printable(str(label(node)))
-        parts = zip(("i", "sub", "sup"), tex.symbol(shown) or (shown,), strict=False)
-        tagged = "".join(f"<{tag}>{escape(part)}</{tag}>" for tag, part in parts if part)
-        return f"<bdi>{tagged}</bdi>"
+        return f"<bdi>{tex.name_html(label(node))}</bdi>"
 
     return Phrase(said).render(lambda prose: escape(words.printable(prose)), set_name)
 

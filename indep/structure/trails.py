@@ -194,7 +194,8 @@ class Trail(Result):
         junctions = self.blockers if only_blockers else self.junctions
         shown = junctions
         if len(junctions) > SHOWN_NODES:  # the ones that decide come first
-            telling = [j for j in junctions if j.blocked or j.kind == "collider"]
+            telling = [j for j in junctions if j.blocked or j.kind in ("collider", "fork")]
+            telling.sort(key=lambda junction: junction.open)
             shown = tuple(telling or junctions)[:10]
         rows = [(name(junction.node), why(junction)) for junction in shown]
         rows += [

@@ -27,8 +27,6 @@ from indep.core.claim import Claim
 from indep.core.graph import Graph, Node, as_graph
 from indep.core.results import Report
 from indep.errors import IndepError
-from indep.structure.bayes_ball import Reach
-from indep.structure.question import Question
 
 CONSTRAINTS = (
     node_option("--include", "nodes that must be in the set"),
@@ -83,6 +81,9 @@ def separated(args: Namespace) -> object:
 @command("questions", GRAPH, X, GIVEN, example="indep reachable student D --given L")
 def reachable(args: Namespace) -> object:
     """The nodes that an active trail joins to X."""
+    from indep.structure.bayes_ball import Reach
+    from indep.structure.question import Question
+
     graph = load_graph(args.graph)
     x, given = nodes(graph, args.x), nodes(graph, args.given)
     found = indep.reachable(graph, x, given=given)

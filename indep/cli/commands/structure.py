@@ -17,8 +17,7 @@ from indep.cli.command import (
     node_option,
     switch,
 )
-from indep.cli.inputs import limited, load_graph, load_model, load_source, nodes
-from indep.core import words
+from indep.cli.inputs import limited, load_graph, load_source, nodes
 from indep.core.graph import Graph
 from indep.errors import IndepError
 from indep.structure.statements import PROPERTIES
@@ -87,45 +86,3 @@ def moralize(args: Namespace) -> object:
 def cliques(args: Namespace) -> object:
     """The maximal cliques; of a directed graph, after moralizing."""
     return indep.maximal_cliques(load_graph(args.graph))
-
-
-@command("structure", GRAPH, LATEX, example="indep factorization student --latex")
-def factorization(args: Namespace) -> object:
-    """The product of tables or potentials that the graph stands for."""
-    return _as_latex(indep.factorization(load_graph(args.graph)), args)
-
-
-@command(
-    "structure",
-    GRAPH,
-    argument(
-        "states",
-        nargs="*",
-        metavar="STATES",
-        help="a number for all nodes, and NODE=N for exceptions (default: the model's own)",
-    ),
-    example="indep parameters student 2 G=3",
-    figure=False,
-)
-def parameters(args: Namespace) -> object:
-    """Count the free parameters of a discrete model on the graph."""
-    if args.states:
-        graph = load_graph(args.graph)
-        states = {}
-        for word in sorted(args.states, key=lambda word: "=" in word):
-            name, _, number = word.rpartition("=")
-            if not number.isdecimal():
-                raise IndepError(f"expected a number of states, as in 2 or G=3, not {word!r}")
-            states.update(dict.fromkeys(nodes(graph, name) if name else graph.nodes, int(number)))
-        counts = indep.parameter_count(graph, states, per_node=True)
-    else:
-        try:
-            model = load_model(args.graph)
-        except IndepError as error:
-            load_graph(args.graph)  # if it is no graph either, that is the error to show
-            raise IndepError(f"{error}; or add the number of states, such as 2") from None
-        counts = indep.parameter_count(model, per_node=True)
-    total = sum(counts.values())
-    rows = words.columns((words.name(node), f"{count:,}") for node, count in counts.items())
-    facts = {"total": total, "per_node": {str(node): count for node, count in counts.items()}}
-    return Output("\n".join([f"{words.count(total, 'free parameter')}:", *rows]), facts)
