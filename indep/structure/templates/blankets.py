@@ -1,8 +1,8 @@
 """Markov blankets in a template, named with the indices of its plates and with times."""
 
 from collections.abc import Collection
+from typing import TypeAlias
 
-from indep import limits
 from indep.core import words
 from indep.core.graph import Graph, Node, Nodes
 from indep.errors import IndepError
@@ -15,6 +15,8 @@ from indep.structure.templates.template import Template, askable
 from indep.structure.templates.terms import GIVEN, Term, read_terms, term_of
 from indep.structure.templates.unrolling import evidence_of, widened
 from indep.structure.templates.window import Window
+
+Arrivals: TypeAlias = dict[int | None, set[tuple[int, int]]]  # copies and marks, by time
 
 
 def markov_blanket(graph: Graph, x: Nodes) -> frozenset[Node]:
@@ -35,7 +37,7 @@ def blanket_terms(template: Template, x: list[Term]) -> list[Term]:
     if template.graph._declared == "cyclic":
         raise IndepError("a blanket of one copy is not available under σ-separation; unroll first")
     evidence = evidence_of(template, [x, [], observed_terms(template, x)], determine=False)
-    margin = 2 * template.longest_lag + 2
+    margin = 3 * template.longest_lag + 2
     while (found := _reached(evidence, margin)) is None:
         margin *= 2
     if not template.functions:
@@ -58,7 +60,7 @@ def _reached(evidence: Evidence, margin: int) -> list[Term] | None:
     window = Window(copies, times, evidence.past(), evidence.future(times))
     x, _, given = window.sets(evidence)
     ports = [port for *_, port in window.wiring.moves(x, given) if port >> 1 < len(window.places)]
-    arrivals: dict[int | None, set[tuple[int, int]]] = {}
+    arrivals: Arrivals = {}
     for port in ports:
         copy, time = window.places[port >> 1]
         arrivals.setdefault(time, set()).add((copy, port & 1))
@@ -73,18 +75,14 @@ def _reached(evidence: Evidence, margin: int) -> list[Term] | None:
     return terms_for(evidence, members, range(ends[0], ends[1] + 1))
 
 
-def _period(
-    outward: range, arrivals: dict[int | None, set[tuple[int, int]]], lag: int
-) -> range | None:
-    """The first times that repeat for ever, as where a ball gets depends on the last `lag`."""
-    limits.EXCURSION_STEPS.check(len(outward) * lag // 10)
+def _period(outward: range, arrivals: Arrivals, lag: int) -> range | None:
+    """Times that repeat for ever, as where a ball gets next depends on the last `lag` times."""
+    outward = outward[: len(outward) - lag]  # the rest have arrivals by the window's own edges
     kinds: dict[frozenset[tuple[int, int]], int] = {}
-    slices = tuple(kinds.setdefault(frozenset(arrivals.get(t, ())), len(kinds)) for t in outward)
-    seen: dict[tuple[int, ...], int] = {}
-    for stop in range(lag, len(slices) + 1):
-        if (start := seen.setdefault(slices[stop - lag : stop], stop)) != stop:
-            return outward[start:stop]
-    return None
+    slices = (kinds.setdefault(frozenset(arrivals.get(t, ())), len(kinds)) for t in outward)
+    text = "".join(map(chr, slices))
+    before = text.rfind(text[len(text) - lag :], 0, len(text) - 1)
+    return None if before < 0 else outward[before + lag :]
 
 
 def _refuse_gaps(evidence: Evidence, members: set[Place], period: range) -> None:

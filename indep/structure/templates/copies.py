@@ -69,9 +69,19 @@ class Copies:
         self.always_known = self._having(lambda v: bool(v.roles & {"fixed", "selected"}))
         self.functions = self._having(template.functions.__contains__)
 
-    def check_size(self, times: int) -> None:
+    def size(self, times: int) -> int:
+        """The nodes and edges at so many times."""
+        constant, each_time = self._sizes
+        return constant + each_time * times
+
+    @cached_property
+    def _sizes(self) -> tuple[int, int]:
         sizes = {plate: len(listed) for plate, listed in self.indices.items()}
-        limits.UNROLLED_SIZE.check(unrolled_size(self.template, sizes, times))
+        constant = unrolled_size(self.template, sizes, 0)
+        return constant, unrolled_size(self.template, sizes, 1) - constant
+
+    def check_size(self, times: int) -> None:
+        limits.UNROLLED_SIZE.check(self.size(times))
 
     def _choices(self, plates: Iterable[str]) -> Iterator[tuple[int, ...]]:
         return product(*(self.indices[plate] for plate in plates))

@@ -55,6 +55,7 @@ class Template:
         self.graph = graph
         self.variables: dict[Node, Variable] = {}
         written = {node: self._declare(node) for node in graph.nodes}
+        self.names = frozenset(self.variables)
         links: dict[Hashable, Link] = {}
         for edge in graph.edges:
             (u, start), mark, (v, end) = written[edge[0]], edge[1], written[edge[2]]

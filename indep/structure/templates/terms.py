@@ -79,23 +79,29 @@ def read_terms(template: Template, *parts: Nodes) -> list[list[Term]]:
     """A copy that several terms name belongs to the narrowest, so that one must be clear."""
     known = template.variables
     terms = [[read_term(template, name) for name in several(part, known)] for part in parts]
+    if error := overlap(terms):
+        raise error
+    return terms
+
+
+def overlap(terms: Terms) -> OverlapError | None:
     part_of: dict[tuple[object, ...], int] = {}
     broad: dict[Variable, list[tuple[int, Term]]] = {}
     for part, listed in enumerate(terms):
         for term in listed:
             if part_of.setdefault(term[1:], part) != part:
-                raise OverlapError.of(term.name, given=part == GIVEN)
+                return OverlapError.of(term.name, given=part == GIVEN)
             if not term.single:
                 broad.setdefault(term.variable, []).append((part, term))
     for alike in broad.values():
         for (part, term), (other_part, other) in combinations(alike, 2):
             both = term.shared(other) if part != other_part else None
             if both and both[1:] not in part_of:
-                raise OverlapError(
+                return OverlapError(
                     f"{words.name(term.name)} and {words.name(other.name)} have copies in common; "
                     "the sets of a question must not overlap"
                 )
-    return terms
+    return None
 
 
 def read_term(template: Template, name: Node) -> Term:

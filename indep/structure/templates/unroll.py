@@ -1,6 +1,6 @@
 """A template as a plain graph of its copies."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
 from indep import limits
@@ -18,7 +18,8 @@ from indep.structure.templates.copies import (
     unrolled_size,
 )
 from indep.structure.templates.evidence import Evidence
-from indep.structure.templates.template import TIME, Template, Variable, template_of
+from indep.structure.templates.template import TIME, Template, Variable, askable, template_of
+from indep.structure.templates.terms import named_times, read_term
 from indep.structure.templates.window import Window
 
 Sizes: TypeAlias = int | Mapping[str, int]
@@ -41,7 +42,28 @@ def unroll(g: GraphLike, sizes: Sizes, *, past: bool = False) -> Graph:
     copies, times = _counted(template, sizes)
     found = copies.declarations(copies.places(times), _numbered, shift=times[-1] - template.latest)
     if past:
-        add_past(found, copies, times, _numbered)
+        _add_past(found, copies, times, _numbered)
+    return Graph(found)
+
+
+def recent_times(graph: Graph, nodes: Iterable[Node]) -> Graph:
+    """A plain graph with these nodes of a template, under their own names, and the times before.
+
+    `<->` stands for all earlier times, so whatever is asked about its nodes has the answer that it
+    has in the template. It goes back far enough to hold the covariates that a question can need:
+    one lag, or one for each series where a trail can't be blocked at its first step.
+    """
+    template = askable(graph)
+    if template.plates:
+        raise IndepError("this takes no template with both plates and time; unroll it first")
+    terms = [read_term(template, node) for node in nodes]
+    if many := [term.name for term in terms if not term.single]:
+        raise IndepError(f"{words.name(many[0])} means many times; name each one, as in X[t-1]")
+    copies, named = Copies(template, {}), named_times([terms])
+    steps = len(copies.series) + 1 if graph.latent or "<->" in graph._marks else 1
+    times = range(named.start - steps * template.longest_lag, named.stop)
+    found = copies.declarations(copies.places(times))
+    _add_past(found, copies, times, relative_name)
     return Graph(found)
 
 
@@ -110,7 +132,7 @@ def read_sizes(template: Template, sizes: Sizes, *, every: bool = True) -> dict[
     return found
 
 
-def add_past(found: Declarations, copies: Copies, times: range, naming: Naming) -> None:
+def _add_past(found: Declarations, copies: Copies, times: range, naming: Naming) -> None:
     """Add the edges with which the graph of these times has the template's independences."""
     template = copies.template
     if template.looks_ahead:

@@ -9,7 +9,7 @@ from indep.structure.templates.copies import Copies, Place, place_order, relativ
 from indep.structure.templates.evidence import Evidence
 from indep.structure.templates.template import Template
 from indep.structure.templates.terms import Term, Terms, named_indices, with_spare
-from indep.structure.templates.window import Window
+from indep.structure.templates.window import window_for
 
 MARGIN_NODES = 1000  # a reason looks one longest lag beyond the named times, or this many nodes
 
@@ -45,9 +45,10 @@ class Unrolling:
         times = widened(evidence.named, margin)
         if not connected:
             return cls(evidence, times, _descents(evidence, times))
-        window = evidence.times
-        stand_in = Window(evidence.copies, window, evidence.past(), evidence.future(window))
-        return cls(evidence, times, stand_in.active_walk(evidence))
+        window = window_for(evidence, evidence.times)
+        while window.separated(evidence) is None:
+            window = window_for(evidence, evidence.times, after=window)
+        return cls(evidence, times, window.active_walk(evidence))
 
     def name(self, place: Place) -> Node:
         return relative_name(*self.copies.copies[place[0]], place[1])

@@ -17,12 +17,20 @@ from indep.structure.templates.evidence import Evidence, Side
 from indep.structure.templates.excursions import TIMELESS, Excursions
 from indep.structure.templates.terms import GIVEN
 
+FEW_SERIES = 300  # with more, the excursions cost more than looking a little further back does
+DEEPEST = 1_000_000  # the nodes and edges of a window, past which the excursions are worked out
+
 
 class Window:
-    """`times` with the sides `past` and `future`. The second is None if it can't matter."""
+    """`times` with the sides `past` and `future`. The second is None if it can't matter.
 
-    def __init__(self, copies: Copies, times: range, past: Side, future: Side | None):
-        self.copies, self.times = copies, times
+    Unless it is `exact`, it lacks the walks that leave it, so it may miss an active one.
+    """
+
+    def __init__(
+        self, copies: Copies, times: range, past: Side, future: Side | None, *, exact: bool = True
+    ):
+        self.copies, self.times, self.exact = copies, times, exact
         self.period = len(future.known) if future else 0
         self.with_sides = range(times.start - 1, times.stop + self.period)
         self.places = copies.places(self.with_sides)
@@ -30,24 +38,26 @@ class Window:
         self.size = len(self.places)  # more nodes will stand for groups of edges
         self.always_known = {n for (k, _), n in self.number.items() if k in copies.always_known}
         self.ends: list[int] = []
-        self.folded: dict[tuple[int, int], int] = {}  # the time that a folded edge takes
+        self.folded: dict[tuple[int, ...], int] = {}  # the time that a folded edge takes
         self._join_copies()
         number = self.number.__getitem__
-        self.sides = [Excursions(copies, past, times[0], 1, number)] if copies.series else []
-        if future and copies.series:
-            self.sides.append(Excursions(copies, future, times[-1], -1, number))
+        sides = [(past, times[0], 1), (future, times[-1], -1)] if exact and copies.series else []
+        self.sides = [Excursions(copies, side, t, way, number) for side, t, way in sides if side]
         self.returns = [dict(self._returns(side)) for side in self.sides]
         for returns in self.returns:
             self._join_returns(returns)
 
-    def _join(self, a: int, b: int) -> tuple[int, int]:
-        """Add an edge. A node that is always known passes a ball just between its arrowheads."""
-        if self.always_known and (known := [p for p in (a, b) if p >> 1 in self.always_known]):
-            if any(port & 1 == TAIL for port in known):
-                return -1, -1
-            a, b = (port - HEAD if port in known else port for port in (a, b))
-        self.ends += a, b
-        return a, b
+    def _edge(self, a: int, b: int) -> tuple[int, ...]:
+        """Its ports, or none. A node that is always known passes a ball just between arrowheads."""
+        if a >> 1 not in self.always_known and b >> 1 not in self.always_known:
+            return a, b
+        known = [port for port in (a, b) if port >> 1 in self.always_known]
+        if any(port & 1 == TAIL for port in known):
+            return ()
+        return tuple(port - HEAD if port in known else port for port in (a, b))
+
+    def _join(self, a: int, b: int) -> None:
+        self.ends += self._edge(a, b)
 
     def _join_copies(self) -> None:
         number, times, timed = self.number, self.times, self.copies.timed
@@ -63,9 +73,9 @@ class Window:
             for start, period in ((times.start - 1, 1), (times.stop, self.period)):
                 for phase in range(period):
                     a, b = number[u, start + (phase - link.lag) % period], number[v, start + phase]
-                    if a != b:
-                        a, b = self._join(2 * a + at_u, 2 * b + at_v)
-                        self.folded[a, b], self.folded[b, a] = link.lag, -link.lag
+                    if a != b and (edge := self._edge(2 * a + at_u, 2 * b + at_v)):
+                        self.ends += edge
+                        self.folded[edge], self.folded[edge[::-1]] = link.lag, -link.lag
 
     def _returns(self, side: Excursions) -> Iterator[tuple[int, frozenset[int]]]:
         """For each port that a walk can leave by, the ports at which it can come back."""
@@ -104,6 +114,31 @@ class Window:
                 from_both = b in returns or b >> 1 >= len(self.places)
                 if a < b or not from_both or (a == b == first and a & 1 == TAIL):
                     self._join(a, b)
+
+    @cached_property
+    def loose_ends(self) -> list[int]:
+        """`ends`, and edges into the folded sides. These have each active walk, and maybe more."""
+        number, times, timed, found = self.number, self.times, self.copies.timed, list(self.ends)
+        for u, v, link in self.copies.joins:
+            at_u, at_v = ENDS[link.mark]
+            steps = [(times.start - 1, t) for t in times[: link.lag]]
+            if self.period and link.lag:
+                later = ((t, t + link.lag - times.stop) for t in times[-link.lag :])
+                steps += ((t, times.stop + phase % self.period) for t, phase in later)
+            for s, t in steps if timed[u] and timed[v] else ():
+                found += self._edge(2 * number[u, s] + at_u, 2 * number[v, t] + at_v)
+        return found
+
+    @cached_property
+    def loose_wiring(self) -> Wiring:
+        return Wiring(self.wiring.names, self.wiring.number, self.loose_ends)
+
+    def separated(self, evidence: Evidence) -> bool | None:
+        """None if that depends on the walks that this window lacks."""
+        sets = self.sets(evidence)
+        if not self.wiring.separated(*sets):
+            return False
+        return True if self.exact or self.loose_wiring.separated(*sets) else None
 
     @cached_property
     def wiring(self) -> Wiring:
@@ -160,3 +195,17 @@ class Window:
         else:
             shift = -((min(times) - self.times.stop) // self.period) * self.period
         return [(copy, time + shift) for copy, time in walk]
+
+
+def window_for(evidence: Evidence, times: range, after: Window | None = None) -> Window:
+    """A window that holds `times`: the first to try, or the one `after` one that was unsure.
+
+    Excursions can join each pair of series. So where those are many, longer and longer windows
+    without them come first, and most questions need no more.
+    """
+    copies, past = evidence.copies, evidence.past()
+    margin = 2 * (times.start - after.times.start) if after else copies.template.longest_lag
+    longer = range(times.start - margin, times.stop + (margin if evidence.needs_future else 0))
+    if margin and len(copies.series) > FEW_SERIES and copies.size(len(longer)) <= DEEPEST:
+        return Window(copies, longer, past, evidence.future(longer), exact=False)
+    return Window(copies, times, past, evidence.future(times))

@@ -7,6 +7,7 @@ import pytest
 
 import indep
 from indep import check, explain_blanket, markov_blanket
+from indep.structure.templates import window
 from tests.structure.templates.diagrams import ROLES, diagram, name
 
 MIXED = ("->", "->", "->", "<->")
@@ -30,19 +31,38 @@ def cases(request):
     return ((diagram(random, **FAMILIES[request.param]), random) for random in randoms)
 
 
-def test_separation(cases):
+@pytest.mark.parametrize("few_series", [window.FEW_SERIES, 0])
+def test_separation(cases, few_series, monkeypatch):
+    monkeypatch.setattr(window, "FEW_SERIES", few_series)
+    monkeypatch.setattr(window, "DEEPEST", 300)
     seen = set()
     for model, random in cases:
         graph = model.graph
         for k in range(12):  # on one graph, so that stand-ins are kept and outgrown
             parts, sets = model.question(random, broad=k % 2 / 2)
             seen.add(expected := model.separated(*sets))
-            for _ in range(2):  # the second time, single copies go straight to the kernel
+            for _ in range(3):  # the last time by a shortcut
                 assert indep.separated(graph, *parts[:2], given=parts[2]) == expected, (
                     graph,
                     parts,
                 )
     assert seen == {True, False}
+
+
+def test_a_shortcut_serves_other_single_copies(cases):
+    for model, random in cases:
+        graph, (broad, _) = model.graph, model.question(random, broad=0.8)
+        for _ in range(8):
+            more, _ = model.question(random, broad=0)
+            parts = [
+                sorted({*a[k % 2 :], *b}) for k, (a, b) in enumerate(zip(broad, more, strict=True))
+            ]
+            if sets := model.sets(*parts):
+                found = indep.separated(graph, *parts[:2], given=parts[2])
+                assert found == model.separated(*sets), (graph, parts)
+            else:
+                with pytest.raises(indep.IndepError, match="must not overlap"):
+                    indep.separated(graph, *parts[:2], given=parts[2])
 
 
 def test_each_reason_is_true_of_the_whole_process(cases):
