@@ -77,7 +77,7 @@ def _load_graph(word: str, kind: str | None, matrix: str | None) -> Graph:
     from indep.io.faults import naming
 
     content, name = _content(word) if _is_file(word) else (word, "")
-    found = sources.from_text(content, name, matrix)
+    found = sources.from_text(content, name, matrix, kind)
     with naming(name):
         graph = Graph(found, kind=kind)
     if type(found) is not Declarations:

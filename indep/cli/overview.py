@@ -22,7 +22,7 @@ For tab completion: eval "$(indep --completion bash)", or zsh."""
 
 
 def of_the_first() -> str:
-    first = words.columns((name, COMMANDS[name].summary) for name in FIRST if name in COMMANDS)
+    first = words.columns((name, COMMANDS[name].summary) for name in FIRST)
     indent = 4 + max(map(len, GROUPS))
     others = [
         textwrap.fill(

@@ -16,7 +16,6 @@ from indep.errors import IndepError, TooLargeError
 FilePath: TypeAlias = str | os.PathLike[str]
 
 MIB = 2**20
-MAX_BYTES = limits.GRAPH_FILE.most * MIB
 
 _OPEN_STREAM = re.compile(r"/dev/(std(out|err)|fd/\d+)")
 _transaction: ContextVar["_Transaction | None"] = ContextVar("transaction", default=None)
