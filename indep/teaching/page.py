@@ -1,32 +1,40 @@
-"""`explore`: a graph to click, as one page that needs no server and no network."""
+"""`explore`: a graph to click and edit, as one page that needs no server and no network.
 
-import base64
-import gzip
-import json
+The page has a small search of its own. Its rule and its sentences are given to it from here.
+"""
+
 import os
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from indep.core import words
+from indep import limits
+from indep.core import arrows, kinds, words
 from indep.core.claim import Claim, ClaimLike, as_claim
-from indep.core.graph import Graph, GraphLike, Node, Nodes, as_graph
-from indep.errors import IndepError, TooLargeError
+from indep.core.edges import ENDS, REVERSED
+from indep.core.graph import Edge, Graph, GraphLike, Node, Nodes, as_graph
+from indep.core.phrases import name
+from indep.errors import IndepError
 from indep.figures import lettering
 from indep.figures.drawing import check_options
-from indep.figures.focus import refuse_if_unreadable
-from indep.figures.scene import label
-from indep.figures.writers.svg import to_svg
+from indep.figures.geometry import Point
+from indep.figures.layout.layout import Layout
+from indep.figures.scene import label_of
+from indep.figures.writers.svg import FONTS
 from indep.io.files import FilePath, write_file
-from indep.teaching.answers import Answers, question_count
-from indep.teaching.layers import Layers
-from indep.teaching.typeset import framed, phrase_html, render
+from indep.kernel import HEAD, TAIL
+from indep.kernel.search import OBSERVED, OPEN, passes
+from indep.structure import roles
+from indep.structure.blocking import FEW_BLOCKERS
+from indep.structure.trails import REASONS, SIGNS
+from indep.teaching.documents import framed, render
+from indep.teaching.wording import LEGEND, SENTENCES
 
-MAX_NODES = 100
-MAX_EDGES = 200
-MAX_OBSERVABLE = 14
-MAX_QUESTIONS = 400_000
 TITLE = "Which nodes are independent?"
+SPREAD = 1.2  # every node keeps room for a note, where one figure has notes at only a few
+_NODE_TEXTS = ("pos", "label", "plate")
+_NODE_FLAGS = (*arrows.ROLES, *arrows.FLAGS, "observed")
+_EDGE_TEXTS = ("label", "style", "beta")
 
 
 @dataclass(frozen=True, repr=False)
@@ -41,41 +49,29 @@ class Page:
     theme: str
     direction: str | None
 
-    @property
-    def questions(self) -> int:
-        return question_count(self.askable, self.observable)
-
     @cached_property
     def html(self) -> str:
-        layers, number = Layers(self.graph), self.graph._wiring.number
-        answers = Answers(layers, self.askable, self.observable)
-        data: dict[str, Any] = {"reaches": answers.reaches(), "verdicts": answers.verdicts()}
-        picture, data["layers"] = layers.picture(self.direction)
-        data["nodes"] = self._nodes()
-        data["observable"] = [number[node] for node in self.observable]
-        data["start"] = (
-            [[number[n] for n in part] for part in self.claim.parts] if self.claim else 0
-        )
-        packed = gzip.compress(json.dumps(data, separators=(",", ":")).encode(), 6, mtime=0)
-        return render(
-            "page.html",
-            page=self,
-            picture=picture,
-            svg=to_svg(picture, self.theme),
-            data=base64.b64encode(packed).decode(),
-        )
+        return render("page.html", page=self, legend=LEGEND, data=self._data() | _rules())
 
-    def _nodes(self) -> list[dict[str, str]]:
-        """Each node's name in the address, and its label as text and as HTML."""
-        graph = self.graph
-        names = [lettering.plain(node) for node in graph.nodes]
-        if len(set(names)) < len(names):  # such as 1 and "1"
-            names = [f"{k}:{name}" for k, name in enumerate(names)]
-        labels = (label(graph, node) for node in graph.nodes)
-        return [
-            {"name": name, "text": lettering.unmarked(phrase), "html": phrase_html(phrase)}
-            for name, phrase in zip(names, labels, strict=True)
-        ]
+    def _data(self) -> dict[str, Any]:
+        graph, number = self.graph, self.graph._wiring.number
+        names = {node: words.printable(str(node)) for node in graph.nodes}
+        if len(set(names.values())) < len(names):  # such as 1 and "1"
+            names = {node: f"{number[node]}:{text}" for node, text in names.items()}
+        askable, observable = set(self.askable), set(self.observable)
+        labels = {
+            graph.attributes.get(node, {}).get("label") or text: label_of(graph, node)
+            for node, text in names.items()
+        }
+        return {
+            "graph": _drawn(graph, names, self.direction),
+            "start": self.claim and [[number[node] for node in part] for part in self.claim.parts],
+            "notAsked": [names[node] for node in graph.nodes if node not in askable],
+            "notObserved": [names[node] for node in graph.observed if node not in observable],
+            "observedLatent": [names[node] for node in self.observable if node in graph.latent],
+            "runs": {text: lettering.runs(name(shown), "serif") for text, shown in labels.items()},
+            "plates": {graph.attributes[n]["plate"]: around for n, around in graph.plates.items()},
+        }
 
     def save(self, path: FilePath) -> list[str]:
         """Write the page, and return the name of its file in a list, as `Figure.save` does."""
@@ -89,8 +85,74 @@ class Page:
         return framed(self.html, self.title)
 
     def __repr__(self) -> str:
-        nodes = words.count(len(self.graph.nodes), "node")
-        return f"<Page: {nodes}, {words.count(self.questions, 'question')}>"
+        nodes, edges = len(self.graph.nodes), len(self.graph.edges)
+        return f"<Page: {words.count(nodes, 'node')}, {words.count(edges, 'edge')}>"
+
+
+def _rules() -> dict[str, Any]:
+    """What the page knows of separation, of arrow text and of how to say things."""
+    marks = (TAIL, HEAD)
+    return {
+        "passes": [
+            [[[passes(seen | opened, a, b) for b in marks] for a in marks] for opened in (0, OPEN)]
+            for seen in (0, OBSERVED)
+        ],
+        "ends": ENDS,
+        "signs": SIGNS,
+        "reversed": REVERSED,
+        "roles": arrows.ROLES,
+        "attributes": {key: key for key in (*_NODE_FLAGS, *_NODE_TEXTS)}
+        | dict.fromkeys(("hidden", "unobserved"), "latent"),
+        "textAttributes": _NODE_TEXTS,
+        "edgeAttributes": _EDGE_TEXTS,
+        "reasons": REASONS,
+        "sentences": SENTENCES,
+        "serif": FONTS["serif"],
+        "limits": {
+            "nodes": limits.PAGE_NODES.most,
+            "edges": limits.PAGE_EDGES.most,
+            "characters": limits.PAGE_TEXT.most,
+            "blockers": FEW_BLOCKERS,
+        },
+    }
+
+
+def _drawn(graph: Graph, names: dict[Node, str], direction: str | None) -> dict[str, Any]:
+    """The graph with its layout. An edge's `ends` are its marks in the graph that is searched."""
+    layout = Layout(graph, direction=direction or "down", spread=SPREAD, never_dots=graph.nodes)
+    number, searched = graph._wiring.number, graph._kernel
+
+    def at(point: Point) -> list[int]:
+        return [round(point.real), round(point.imag)]
+
+    def node_data(node: Node) -> dict[str, Any]:
+        said = {"latent": ""} if node in graph.latent else {}
+        for key, text in graph.attributes.get(node, {}).items():
+            if key in _NODE_FLAGS and arrows.is_set(text):
+                said[key] = ""
+            elif key in ("label", "plate") and text:
+                said[key] = text
+        x, y = at(layout.outlines[node].box.centre)
+        return {"name": names[node], "x": x, "y": y, "said": said}
+
+    def edge_data(edge: Edge) -> dict[str, Any]:
+        u, mark, v = number[edge[0]], edge[1], number[edge[2]]
+        if graph._member is graph:
+            ends = ENDS[mark]
+        else:
+            ends = next(ends for ends in ENDS.values() if v in searched.linked(u, *ends))
+        said = {
+            k: t for k, t in graph.edge_attributes.get(edge, {}).items() if t and k in _EDGE_TEXTS
+        }
+        found = {"u": u, "mark": mark, "v": v, "ends": ends, "said": said}
+        curve = layout.curve(edge)
+        return found if len(curve) == 2 else {**found, "curve": list(map(at, curve))}
+
+    return {
+        "wrapper": graph._declared,
+        "nodes": list(map(node_data, graph.nodes)),
+        "edges": list(map(edge_data, graph.edges)),
+    }
 
 
 def explore(
@@ -106,42 +168,24 @@ def explore(
     """A page on which to choose two nodes, observe others, and see the verdict with its reason.
 
     It opens on `claim`, if there is one. The nodes in `observe` can be observed (by default all
-    that are not latent), and those in `ask` chosen (by default all). Every answer is in the page,
-    so its cost is the number of pairs in `ask` times the number of subsets of `observe`.
+    that are not latent), and those in `ask` chosen (by default all). The graph can be edited there.
 
     >>> explore("D -> G <- I -> S; G -> L")
-    <Page: 5 nodes, 80 questions>
+    <Page: 5 nodes, 4 edges>
     """
-    graph = as_graph(g)
+    graph = kinds.require(as_graph(g), "explore")
     check_options(theme, direction)
-    refuse_if_unreadable(graph, "page", MAX_NODES, MAX_EDGES)
-    askable = graph._member.nodes if ask is None else tuple(graph._member.ordered(ask))
-    observable = graph.observed if observe is None else tuple(graph.ordered(observe))
+    limits.PAGE_NODES.check(len(graph.nodes))
+    limits.PAGE_EDGES.check(graph._kernel.edge_count)
+    roles.known(graph)  # which refuses a role that has no meaning in this kind of graph
+    askable = graph.nodes if ask is None else tuple(graph.ordered(ask))
+    chosen = graph.observed if observe is None else graph.ordered(observe)
+    observable = tuple(roles.unknown(chosen, graph._constants))
     if len(askable) < 2:
         raise IndepError(f"a page needs at least two nodes to ask about, not {len(askable)}")
-    _refuse_if_too_many(askable, observable)
     start = None if claim is None else _start(as_claim(claim).on(graph), askable, observable)
-    title = TITLE if title is None else lettering.plain(title)
+    title = TITLE if title is None else words.printable(str(title))
     return Page(graph, askable, observable, start, title, theme, direction)
-
-
-def _refuse_if_too_many(askable: tuple[Node, ...], observable: tuple[Node, ...]) -> None:
-    fitting = observable[:MAX_OBSERVABLE]
-    while question_count(askable, fitting) > MAX_QUESTIONS:
-        fitting = fitting[:-1]
-    if fitting == observable:
-        return
-    room = f"room for {len(fitting)} nodes that can be observed, not {len(observable)}"
-    message = (
-        f"a page holds every answer, so this one has {room}; name them with --observe "
-        f"(in Python, observe=), as in --observe {' '.join(map(words.name, fitting[:3]))}"
-    )
-    if len(fitting) < MAX_OBSERVABLE:
-        message += (
-            f". Up to {MAX_OBSERVABLE} fit if --ask (ask=) also names "
-            f"the nodes to ask about, say {MAX_OBSERVABLE} or fewer"
-        )
-    raise TooLargeError(message)
 
 
 def _start(claim: Claim, askable: tuple[Node, ...], observable: tuple[Node, ...]) -> Claim:

@@ -3,37 +3,55 @@
 import math
 import os
 import textwrap
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from base64 import b64encode
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
 from numbers import Integral
 from random import Random
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from indep.core import words
+from indep import limits
+from indep.core import kinds, typeset, words
+from indep.core.arguments import several, whole_number
+from indep.core.blocks import Block, Sentence
+from indep.core.claim import Claim, ClaimLike, as_claim
+from indep.core.distribution import Model
 from indep.core.graph import Graph, GraphLike, as_graph
 from indep.core.progress import track
 from indep.core.results import Result
 from indep.errors import IndepError, UnknownNameError
-from indep.figures import Figure, draw, lettering
+from indep.figures import Figure
 from indep.figures.drawing import check_options
-from indep.figures.focus import refuse_if_unreadable
-from indep.figures.scene import Scene
-from indep.figures.views import view_of
-from indep.figures.writers.tikz import CM
-from indep.io.files import FilePath, write_file
+from indep.figures.room import CM
+from indep.figures.scene import label_of
+from indep.io.files import FilePath, write_files
+from indep.teaching.documents import framed, render
+from indep.teaching.drawings import Drawings, Panel
 from indep.teaching.levels import LEVELS
 from indep.teaching.problems import TOPICS, Problem, Topic
-from indep.teaching.setter import ROUND, Setter, topics_of
-from indep.teaching.typeset import Block, Typesetter, framed, render
+from indep.teaching.selection import NUMERIC, ROUND, Selector, marked, topics_of
 
-MAX_NODES = 40
-MAX_EDGES = 80
-MAX_QUESTIONS = 200
+if TYPE_CHECKING:
+    from indep.models import BayesNet
+
 PER_GRAPH = 6
-SPREAD = 1.1  # leaves an arrow between two framed nodes long enough to see
-WIDEST = 1200  # points of a figure, which the width of a page shrinks to about half
 TITLE = "Independence in graphical models"
-FORMATS = {".tex": "tex", ".html": "html", ".htm": "html"}
+FORMATS = {".tex": "tex", ".html": "html", ".htm": "html", ".xml": "moodle"}
+_TEMPLATES = {"tex": "sheet.tex", "html": "sheet.html", "moodle": "moodle.xml"}
+_MARKS = {
+    "latent": "Dashed nodes are latent.",
+    "fixed": "Dots are fixed: they are constants.",
+    "deterministic": "A node with a double outline is a function of its parents.",
+    "selected": "Boxed nodes are selected: they are always given.",
+    "plates": "A node in a plate stands for all its copies.",
+}
+_KINDS = {
+    "mag": "The graph is a MAG.",
+    "pag": "The graph is a PAG.",
+    "cyclic": "Use σ-separation.",
+    "linear-cyclic": "The model is linear, so use d-separation.",
+}
 
 
 class Part(NamedTuple):
@@ -47,18 +65,24 @@ class Entry(NamedTuple):
     """A problem as the templates take it."""
 
     number: int
-    question: str
+    problem: Problem
     other: Figure | None
-    short: str
-    working: list[Block]
-    solved: list[Figure]
+    solved: list[Panel]
+
+
+class Section(NamedTuple):
+    """A part as the templates take it. `label` gives what a node is shown as."""
+
+    figure: Figure
+    entries: list[Entry]
+    label: typeset.Label
 
 
 @dataclass(frozen=True, repr=False)
 class Quiz(Result):
     """A sheet, made by `quiz`. `str` gives its questions, and `to_dict` its answer key.
 
-    In a notebook it shows itself with each solution folded away.
+    In a notebook it shows itself, and marks the answers.
     """
 
     parts: tuple[Part, ...]
@@ -66,6 +90,7 @@ class Quiz(Result):
     difficulty: str
     title: str
     theme: str
+    marking: bool = True
 
     @property
     def problems(self) -> list[Problem]:
@@ -78,13 +103,16 @@ class Quiz(Result):
             lines += ["", f"Graph {k}: {_arrows(graph)}"]
             for number, problem in problems.items():
                 below = [] if problem.other is None else [_arrows(problem.other)]
-                below += [problem.short, problem.working] * solutions
-                lines += [""] * solutions + [f"{number:3}. {problem.question}"]
+                below += (typeset.text([table, Sentence()]) for table in problem.tables)
+                if solutions:
+                    lines.append("")
+                    below += problem.short, problem.working
+                lines.append(f"{number:3}. {problem.question}")
                 lines += (textwrap.indent(text, " " * 5) for text in below)
         return "\n".join(lines)
 
-    def __str__(self) -> str:
-        return self.text()
+    def blocks(self) -> list[Block]:
+        return list(map(Sentence, self.text().split("\n")))
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -100,87 +128,71 @@ class Quiz(Result):
         }
 
     def render(self, format: str, *, solutions: bool = False) -> str:
-        """The sheet or its solutions, as a whole `tex` or `html` document."""
-        if format not in FORMATS.values():
-            raise UnknownNameError.among(format, ("tex", "html"), "sheet format")
-        return self._document(format, solutions, folded=False)
+        """The sheet or its solutions as a whole `tex` or `html` document, or a `moodle` bank."""
+        if format not in _TEMPLATES:
+            raise UnknownNameError.among(format, _TEMPLATES, "sheet format")
+        marking = self.marking and format == "html" and not solutions
+        # Figures are light: paper is white, and on a dark screen the style sheet recolours them.
+        theme = "print" if self.theme == "print" else "light"
+        with_working = solutions or marking or format == "moodle"
+        graph = self.parts[0].graph
+        notes = [text for mark, text in _MARKS.items() if getattr(graph, mark)]
+        return render(
+            _TEMPLATES[format],
+            quiz=self,
+            sections=[_section(part, with_working, theme) for part in self.parts],
+            theme=self.theme if format == "html" else theme,
+            solutions=solutions,
+            marking=marking,
+            notes=" ".join(filter(None, [_KINDS.get(graph.kind), *notes])),
+            preamble=Figure.tikz_preamble,
+            base64=lambda text: b64encode(text.encode()).decode(),
+            CM=1 / CM,
+        )
 
     def save(self, path: FilePath) -> list[str]:
-        """Write `sheet.tex` and `sheet-solutions.tex`, or the same as HTML. Returns their names."""
+        """Write `sheet.tex` and `sheet-solutions.tex`, or the same as HTML. Returns their names.
+
+        A `.xml` file is a Moodle question bank, which holds the solutions as feedback.
+        """
         stem, extension = os.path.splitext(path := os.fspath(path))
         if (format := FORMATS.get(extension.lower())) is None:
             raise IndepError(
-                f"can't tell a sheet's format from {path!r}; end it with .tex or .html"
+                f"can't tell a sheet's format from {path!r}; end it with .tex or .html, "
+                "or with .xml for Moodle"
             )
-        contents = {
-            path: self.render(format),
-            f"{stem}-solutions{extension}": self.render(format, solutions=True),
-        }
-        for name, content in contents.items():
-            write_file(name, content)
+        contents = {path: self.render(format)}
+        if format != "moodle":
+            contents[f"{stem}-solutions{extension}"] = self.render(format, solutions=True)
+        write_files(contents)
         return list(contents)
 
     def _repr_html_(self) -> str:
-        return framed(self._document("html", solutions=True, folded=True), self.title)
-
-    def _document(self, format: str, solutions: bool, folded: bool) -> str:
-        # Paper is white whatever the theme.
-        theme = "light" if (format, self.theme) == ("tex", "dark") else self.theme
-        parts = [
-            (_bare(part.graph, part.graph, theme), list(_entries(part, solutions, theme)))
-            for part in self.parts
-        ]
-        return render(
-            f"sheet.{format}",
-            quiz=self,
-            parts=parts,
-            theme=theme,
-            solutions=solutions,
-            folded=folded,
-            latent=any(part.graph.latent for part in self.parts),
-            preamble=Figure.tikz_preamble,
-            CM=CM,
-        )
+        return framed(self.render("html"), self.title)
 
 
 def _arrows(graph: Graph) -> str:
-    return str(Graph(graph.edges, nodes=graph.nodes, latent=graph.latent))
+    """Arrow text with what changes the answers, and nothing about the drawing."""
+    said: dict[Hashable, dict[str, str]] = {
+        n: {"plate": graph.attributes[n]["plate"]} for n in graph.plates
+    }
+    roles = {
+        role: getattr(graph, role) for role in ("latent", "fixed", "deterministic", "selected")
+    }
+    return str(
+        Graph(graph.edges, nodes=graph.nodes, kind=graph._declared, attributes=said, **roles)
+    )
 
 
-def _figure(thing: object, theme: str) -> Figure:
-    """The words are on the sheet already, so the figure has none above or below."""
-    return draw(replace(view_of(thing), spread=SPREAD), title="", caption="", theme=theme)
+def _section(part: Part, with_working: bool, theme: str) -> Section:
+    drawings = Drawings(part.graph, theme)
 
+    def entries() -> Iterator[Entry]:
+        for number, problem in track(part.problems.items(), "problems", len(part.problems)):
+            other = None if problem.other is None else drawings.plain(problem.other)
+            yield Entry(number, problem, other, drawings.solved(problem) if with_working else [])
 
-def _solved(problem: Problem, theme: str) -> list[Figure]:
-    """One figure, or else one for each of its panels, if together they would be too small."""
-    view = view_of(problem.solved)
-    whole = _figure(view, theme)
-    if len(view.panels) == 1 or whole.picture.width <= WIDEST:
-        return [whole]
-    return [
-        draw(replace(view, panels=[panel], title="", caption="", spread=SPREAD), theme=theme)
-        for panel in view.panels
-    ]
-
-
-def _bare(graph: Graph, stage: Graph, theme: str) -> Figure:
-    """A graph with no node marked, laid out like `stage`."""
-    return _figure(replace(view_of(graph), panels=[Scene(graph)], stage=stage), theme)
-
-
-def _entries(part: Part, solutions: bool, theme: str) -> Iterator[Entry]:
-    typesetter = Typesetter(part.graph)
-    for number, problem in track(part.problems.items(), "problems", len(part.problems)):
-        other = problem.other
-        yield Entry(
-            number,
-            typesetter.phrase(problem.question),
-            None if other is None else _bare(other, part.graph, theme),
-            typesetter.phrase(problem.short),
-            typesetter.blocks(problem.working),
-            _solved(problem, theme) if solutions else [],
-        )
+    return Section(drawings.plain(part.graph), list(entries()), partial(label_of, part.graph))
 
 
 def quiz(
@@ -190,36 +202,42 @@ def quiz(
     questions: int | None = None,
     difficulty: str = "medium",
     topics: str | Iterable[str] | None = None,
+    claims: ClaimLike | Iterable[ClaimLike] = (),
     title: str | None = None,
     theme: str = "light",
+    marking: bool = True,
 ) -> Quiz:
     """A problem sheet with worked solutions, about `g` or else about random graphs.
 
     The same seed gives the same sheet. It has twelve `questions` by default, or fewer if the graph
     has no more. `difficulty` is `easy`, `medium` or `hard`. `topics` are some of `separation`,
-    `trails`, `blanket`, `moralization`, `equivalence` and `parameters`.
+    `trails`, `blanket`, `moralization`, `equivalence`, `parameters` and `adjustment` and, if `g` is
+    a Bayesian network, `posterior` and `explaining-away`. Your own `claims` come first.
+    Without `marking`, the HTML sheet holds no answers.
 
     >>> (problem,) = quiz("D -> G <- I -> S; G -> L", questions=1, topics="moralization").problems
     >>> problem.question, problem.answer
     ('Draw the moral graph. Which edges are new?', [['D', 'I']])
     """
     graph = None if g is None else _readable(as_graph(g))
-    count = len(ROUND) if questions is None else questions
+    model = _network(g)
+    own = _own_claims(claims, graph)
+    count = max(len(ROUND), len(own)) if questions is None else questions
     check_options(theme)
     if not isinstance(seed, Integral):
         raise IndepError(f"the seed must be a whole number, not {seed!r}")
-    if not isinstance(count, Integral) or not 1 <= count <= MAX_QUESTIONS:
-        raise IndepError(f"a sheet has from 1 to {MAX_QUESTIONS} questions, not {count!r}")
+    limits.SHEET_QUESTIONS.check(whole_number(count, "the number of questions", max(1, len(own))))
     if difficulty not in LEVELS:
         raise UnknownNameError.among(difficulty, LEVELS, "difficulty level")
     # As text, because Random takes -1 for 1.
-    setter = Setter(LEVELS[difficulty], _topics(topics, graph), Random(str(seed)))
+    selector = Selector(LEVELS[difficulty], _topics(topics, graph, model), Random(str(seed)), model)
     parts: list[Part] = []
     done = 0
     while done < count:
         left = count - done
         share = math.ceil(left / math.ceil(left / PER_GRAPH)) if graph is None else left
-        if problems := setter.problems(graph, share):
+        which = f"graph {len(parts) + 1}" if graph is None and count > PER_GRAPH else "the graph"
+        if problems := selector.problems(graph, share, which, own):
             parts.append(Part(problems[0].graph, dict(enumerate(problems, done + 1))))
             done += len(problems)
         if graph is not None:
@@ -228,25 +246,50 @@ def quiz(
         found = words.count(done, "different question")
         raise IndepError(
             f"this graph gives {found} on these topics with yes and no in balance; "
-            f"ask for {'fewer, or for ' * bool(done)}other topics, or take a larger graph"
+            f"ask for {'fewer, or for ' if done else ''}other topics, or take a larger graph"
         )
-    title = TITLE if title is None else lettering.plain(title)
-    return Quiz(tuple(parts), int(seed), difficulty, title, theme)
+    title = TITLE if title is None else words.printable(str(title))
+    return Quiz(tuple(parts), int(seed), difficulty, title, theme, marking)
 
 
 def _readable(graph: Graph) -> Graph:
-    refuse_if_unreadable(graph, "sheet", MAX_NODES, MAX_EDGES)
+    limits.SHEET_NODES.check(len(kinds.require(graph, "quiz").nodes))
+    limits.SHEET_EDGES.check(len(graph.edges))
     if len(graph.observed) < 2:
         raise IndepError("a sheet needs a graph of at least two observed nodes")
     return graph
 
 
-def _topics(topics: str | Iterable[str] | None, graph: Graph | None) -> list[Topic]:
-    possible = list(TOPICS) if graph is None else topics_of(graph)
-    wanted = [topics] if isinstance(topics, str) else list(topics or possible)
+def _network(g: GraphLike) -> "BayesNet | None":
+    if not isinstance(g, Model):
+        return None
+    from indep.models import BayesNet
+
+    return g if isinstance(g, BayesNet) else None
+
+
+def _own_claims(claims: ClaimLike | Iterable[ClaimLike], graph: Graph | None) -> list[Claim]:
+    """A question asks whether the independence is implied, so a `not` is left off."""
+    listed = several(claims)
+    if graph is None:
+        if listed:
+            raise IndepError("claims of your own need the graph that they are about")
+        return []
+    return list(dict.fromkeys(as_claim(claim).on(graph).independence for claim in listed))  # type: ignore[arg-type]
+
+
+def _topics(
+    topics: str | Iterable[str] | None, graph: Graph | None, model: "BayesNet | None"
+) -> list[Topic]:
+    possible = topics_of(Graph() if graph is None else graph, model is not None)
+    is_study = graph is not None and marked(graph, "exposure") and marked(graph, "outcome")
+    wanted = several(topics) or [t for t in possible if t != "adjustment" or is_study]
     for topic in wanted:
         if topic not in TOPICS:
             raise UnknownNameError.among(topic, TOPICS, "topic")
         if topic not in possible:
-            raise IndepError(f"{topic} does not suit this graph, unlike {', '.join(possible)}")
+            needs = "; it needs a Bayesian network with its tables" if topic in NUMERIC else ""
+            raise IndepError(
+                f"{topic} does not suit this graph, unlike {', '.join(possible)}{needs}"
+            )
     return [topic for topic in possible if topic in wanted]

@@ -6,9 +6,10 @@ from functools import cache, cached_property
 from itertools import combinations, islice
 from random import Random
 
-from indep.core import words
 from indep.core.claim import Claim
 from indep.core.graph import Graph, Node
+from indep.core.phrases import Phrase, name, names
+from indep.kernel import TAIL
 from indep.structure.blocking import FEW_TRAILS
 from indep.structure.separation import separated
 from indep.structure.trails import Trail, trails
@@ -20,7 +21,7 @@ DRAWS = 400
 
 @dataclass(frozen=True)
 class Candidate:
-    """A claim about two single nodes that might go on a sheet."""
+    """A claim that might go on a sheet."""
 
     verdict: GraphVerdict
 
@@ -45,13 +46,14 @@ class Candidate:
         return next((trap for trap, _ in self._traps()), None)
 
     @property
-    def warning(self) -> str:
+    def warning(self) -> Phrase:
         """The trap in a sentence, for the solution."""
-        return next((sentence for _, sentence in self._traps()), "")
+        return next((sentence for _, sentence in self._traps()), Phrase())
 
-    def _traps(self) -> Iterator[tuple[Trap, str]]:
-        graph, witness = self.verdict.graph._member, self.verdict.witness
-        x, y, given = self.verdict.question.sets
+    def _traps(self) -> Iterator[tuple[Trap, Phrase]]:
+        graph, witness = self.verdict.graph, self.verdict.witness
+        question = self.verdict.question
+        x, y, given = question.sets
         if witness is None:
             assert self.verdict.blocking is not None
             junctions = (
@@ -59,23 +61,27 @@ class Candidate:
             )
             for j in (j for j in junctions if j.kind == "collider" and j.open):
                 sentence = "is open, but one blocked node is enough to block a trail."
-                yield "blocked elsewhere", f"the collider {words.name(j.node)} {sentence}"
+                yield "blocked elsewhere", "the collider " + name(j.node) + f" {sentence}"
             return
 
         def decides(nodes: frozenset[Node]) -> bool:
             return separated(graph, x, y, given=[z for z in given if z not in nodes])
 
         for j in witness.junctions:
-            if j.descent and decides(graph.descendants([j.node])):
-                collider, below = words.name(j.node), words.name(j.opened_by)
-                yield "descendant", f"{collider} is not observed, but its descendant {below} is."
+            if j.descent and decides(frozenset(question.wiring.lineage([j.node], TAIL))):
+                below = name(j.opened_by)
+                yield (
+                    "descendant",
+                    name(j.node) + " is not observed, but its descendant " + below + " is.",
+                )
         if len(self.trails[0].edges) < len(witness.edges):
-            shorter = self.trails[0].path()
-            yield "second trail", f"{shorter} is blocked, but one active trail is enough."
+            shorter = self.trails[0].line().phrase
+            yield "second trail", shorter + " is blocked, but one active trail is enough."
         for j in witness.junctions:
             if j.observed and decides(frozenset([j.node])):
-                sentence = f"they are separated until {words.name(j.node)} is observed."
-                yield "opening evidence", f"evidence can open a trail; {sentence}"
+                pair = names(x) + " and " + names(y)
+                until = " are separated until " + name(j.node) + " is observed."
+                yield "opening evidence", "evidence can open a trail; " + pair + until
 
 
 def candidates(graph: Graph, level: Level, random: Random) -> list[Candidate]:
@@ -86,8 +92,8 @@ def candidates(graph: Graph, level: Level, random: Random) -> list[Candidate]:
     def bearing_on(x: Node, y: Node) -> list[Node]:
         """The nodes worth observing: those on a short trail or just below one."""
         near = {node for trail in islice(trails(graph, [x], [y]), 3) for node in trail.nodes[1:-1]}
-        near |= graph._member.children(near)
-        return graph.ordered((near or set(graph.nodes)) - graph.latent - {x, y})
+        near |= graph._oriented.children(near)
+        return graph.ordered((near or set(graph.nodes)).intersection(graph.observed) - {x, y})
 
     claims: dict[Claim, None] = {}
     for x, y in random.choices(pairs, k=DRAWS) if pairs else ():

@@ -1,17 +1,21 @@
 """Answer keys against the definitions, and the promises that a sheet makes."""
 
+import base64
 import json
 import math
 import os
+import pickle
 import re
 import shutil
 import subprocess
 import sys
 from collections import Counter
-from itertools import combinations
+from itertools import combinations, product
 from random import Random
 from types import SimpleNamespace
+from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -19,17 +23,20 @@ from pypdf import PdfReader
 
 import indep
 from indep import Graph, IndepError
-from indep.teaching.problems import TOPICS
 from indep.teaching.random_dags import random_dag
 from tests import oracles
-from tests.strategies import AWKWARD, graphs
+from tests.strategies import AWKWARD, graphs, with_roles
 
+TOPICS = ["separation", "trails", "blanket", "moralization", "parameters", "equivalence"]
 LEVELS = ["easy", "medium", "hard"]
 
 
 def read(data):
+    roles = {
+        role: set(data.get(role, ())) for role in ("latent", "fixed", "deterministic", "selected")
+    }
     edges = [tuple(edge) for edge in data["edges"]]
-    return SimpleNamespace(nodes=data["nodes"], edges=edges, latent=data["latent"])
+    return SimpleNamespace(nodes=data["nodes"], edges=edges, kind=data["kind"], **roles)
 
 
 def adjacent(graph, u, v):
@@ -51,6 +58,17 @@ def same_separations(a, b):
     return all(local(a, b)) and all(local(b, a))
 
 
+def valid_by_regression(graph, x, y, given):
+    at, random = graph.nodes.index, np.random.default_rng(0)
+    weights = np.zeros((len(graph.nodes),) * 2)
+    for u, _, v in graph.edges:
+        weights[at(v), at(u)] = random.uniform(0.5, 1.5)
+    effects = np.linalg.inv(np.eye(len(weights)) - weights)
+    covariance, kept = effects @ effects.T, list(map(at, [x, *given]))
+    slope = np.linalg.solve(covariance[np.ix_(kept, kept)], covariance[kept, at(y)])[0]
+    return abs(slope - effects[at(y), at(x)]) < 1e-9
+
+
 def right_answer(graph, problem):
     x, y, given = problem.get("x"), problem.get("y"), problem.get("given")
     match problem["topic"]:
@@ -68,6 +86,8 @@ def right_answer(graph, problem):
             kept = [node for node in graph.nodes if oracles.descendants(graph, node) & {*asked}]
             pairs = {p for node in kept for p in combinations(sorted(parents(graph, node)), 2)}
             return sorted(list(pair) for pair in pairs if not adjacent(graph, *pair))
+        case "adjustment":
+            return valid_by_regression(graph, x, y, given)
         case "equivalence":
             return same_separations(graph, read(problem["other"]))
         case "parameters":
@@ -150,7 +170,7 @@ def test_a_class_of_dags_is_answered_like_its_members():
     assert {problem["topic"] for problem in problems} == set(TOPICS) - {"trails"}
 
 
-@pytest.mark.parametrize("topic", TOPICS)
+@pytest.mark.parametrize("topic", [*TOPICS, "adjustment"])
 def test_a_long_sheet_on_one_topic(topic):
     problems = check_key(indep.quiz(questions=25, topics=topic, difficulty="easy"))
     assert [problem["topic"] for problem in problems] == [topic] * 25
@@ -211,32 +231,132 @@ def test_a_small_graph_gives_what_it_has_unless_a_number_was_asked_for():
         indep.quiz("A -> B -> C", topics="separation", questions=3)
 
 
-def test_panels_too_wide_for_one_row_become_figures_of_their_own():
-    def figures(stem):
-        graph = Graph([(f"{stem}0", f"{stem}{k}") for k in range(1, 5)])
-        sheet = indep.quiz(graph, topics="equivalence", questions=1)
-        return sheet.render("html", solutions=True).count("<figure")
-
-    assert (figures("x_"), figures("SomeRatherLongName")) == (1, 2)
-
-
 def test_a_sheet_explains_dashed_nodes_if_it_has_any():
     for format in ("tex", "html"):
         assert "are latent" in indep.quiz("A <- U -> B -> C; U [latent]").render(format)
         assert "are latent" not in indep.quiz("A <- U -> B -> C").render(format)
 
 
-def test_the_sheet_holds_no_answers():
-    sheet = indep.quiz(seed=1)
+def test_a_sheet_for_graded_work_holds_no_answers():
+    sheet = indep.quiz(seed=1, marking=False)
     for format in ("tex", "html"):
-        assert not re.search(r"collider|co-parent|Yes\.|No\.", sheet.render(format))
+        assert not re.search(r"collider|co-parent|Yes|No\.|<form", sheet.render(format))
         assert sheet.render(format, solutions=True).count("The trap") >= 4
+
+
+def test_with_several_graphs_each_question_names_its_own():
+    for k, part in enumerate(indep.quiz(questions=18).parts, 1):
+        assert all(f"graph {k}" in problem.question for problem in part.problems.values())
+
+
+@settings(max_examples=40)
+@given(with_roles().filter(lambda graph: len(graph.observed) > 2))
+def test_roles_count_in_the_key(graph):
+    try:
+        sheet = indep.quiz(graph, topics=["separation", "trails"])
+    except IndepError as error:
+        assert "gives 0 different" in str(error)
+        return
+    for problem in sheet.to_dict()["problems"]:
+        answer = problem["answer"]
+        assert (sorted(answer) if isinstance(answer, list) else answer) == right_answer(
+            graph, problem
+        )
+    assert Graph(str(sheet).split("Graph 1: ")[1].split("\n")[0]) == graph
+
+
+def test_a_study_gets_questions_on_its_own_effect():
+    study = "x -> m -> y; x <- c -> y; x -> k <- y; x [exposure]; y [outcome]"
+    asked = [p for p in check_key(indep.quiz(study)) if p["topic"] == "adjustment"]
+    assert {(p["x"], p["y"]) for p in asked} == {("x", "y")}
+
+
+def test_a_lecturers_own_claims_come_first_and_are_not_asked_again(cli, tmp_path):
+    (file := tmp_path / "claims.txt").write_text("not D _|_ I | L\nD, G _|_ S | I\n")
+    problems = json.loads(cli("quiz", "student", "-f", file, "--json").out)["problems"]
+    assert [(p["question"], p["answer"]) for p in problems[:2]] == [
+        ("Does the graph imply D ⊥ I | L?", False),
+        ("Does the graph imply D, G ⊥ S | I?", True),
+    ]
+    assert len({problem["question"] + str(problem.get("other")) for problem in problems}) == 12
+    with pytest.raises(IndepError, match="at least 2"):
+        indep.quiz("a -> b -> c", claims=["a _|_ c", "a _|_ b"], questions=1)
+    with pytest.raises(IndepError, match="need the graph"):
+        indep.quiz(claims="a _|_ c")
+
+
+@pytest.mark.parametrize("name", ["student", "burglary", "asia"])
+def test_questions_on_numbers_agree_with_the_joint_table(name):
+    model = indep.example_model(name)
+    worlds = [
+        dict(zip(model.states, each, strict=True)) for each in product(*model.states.values())
+    ]
+
+    def chance(event):
+        return sum(
+            math.prod(f[tuple(world[v] for v in f.variables)] for f in model.factors.values())
+            for world in worlds
+            if event.items() <= world.items()
+        )
+
+    assert {p.topic for p in indep.quiz(model).problems} >= {"posterior"}
+    for problem in indep.quiz(model, topics=["posterior", "explaining-away"], questions=6).problems:
+        event, given = {problem.about["x"]: problem.about["state"]}, dict(problem.about["given"])
+        before = chance(event | given) / chance(given)
+        if problem.topic == "posterior":
+            assert problem.answer == pytest.approx(before)
+        else:
+            given |= dict([problem.about["learned"]])
+            after = chance(event | given) / chance(given)
+            assert problem.answer == ("falls" if after < before else "rises")
+
+
+def test_a_moodle_bank_has_what_its_importer_reads(tmp_path):
+    graph = Graph('"a<b" -> "c&d" <- e -> f; "c&d" -> g')
+    sheet = indep.quiz(graph, title="Week 1/2")
+    assert sheet.save(tmp_path / "bank.xml") == [str(tmp_path / "bank.xml")]
+    category, *questions = ElementTree.parse(tmp_path / "bank.xml").getroot()
+    assert category.findtext("category/text") == "$course$/top/Week 1//2, variant 0"
+    grades = [0, *(sign * 100 / k for k in range(1, 11) for sign in (1, -1))]
+    for question, problem in zip(questions, sheet.problems, strict=True):
+        assert question.findtext("name/text")
+        for field in (question.find("questiontext"), question.find("generalfeedback")):
+            html = field.findtext("text")
+            assert len(field.find("text")) == 0  # the importer takes only a string there
+            assert "a<b" not in html
+            files = {file.get("name"): base64.b64decode(file.text) for file in field.iter("file")}
+            assert set(re.findall(r'@@PLUGINFILE@@/([^"]+)', html)) == set(files) != set()
+            assert all(ElementTree.fromstring(svg).tag.endswith("svg") for svg in files.values())
+        shares = {a.findtext("text"): float(a.get("fraction")) for a in question.iter("answer")}
+        assert all(min(abs(share - grade) for grade in grades) < 0.001 for share in shares.values())
+        assert sum(share for share in shares.values() if share > 0) == pytest.approx(100, abs=0.01)
+        if isinstance(problem.answer, bool):
+            assert (question.findtext("single"), shares["Yes"]) == ("true", 100 * problem.answer)
+        elif problem.topic == "parameters":
+            assert (question.get("type"), shares) == ("numerical", {str(problem.answer): 100})
+        else:
+            assert question.findtext("single") == "false"
+            assert sum(share > 0 for share in shares.values()) == max(len(problem.answer), 1)
+
+
+def test_a_quiz_pickles():
+    sheet = indep.quiz(indep.example_model("student"))
+    html = sheet.render("html")
+    assert pickle.loads(pickle.dumps(sheet)).render("html") == html
+
+
+def test_a_sheet_and_its_solutions_are_written_all_or_none(tmp_path):
+    (tmp_path / "sheet.tex").write_text("old")
+    (tmp_path / "sheet-solutions.tex").mkdir()
+    with pytest.raises(IndepError, match="sheet-solutions"):
+        indep.quiz(questions=1).save(tmp_path / "sheet.tex")
+    assert (tmp_path / "sheet.tex").read_text() == "old"
 
 
 def test_text_uses_the_labels_of_the_figure():
     graph = Graph('a -> b <- c; b -> d; a [label="Age"]')
     text = indep.quiz(graph, topics="separation").render("html", solutions=True)
-    assert "<i>Age</i>" in text
+    assert "Age</" in text
     assert "<i>a</i>" not in text
     assert "nor a descendant" in text
 
@@ -245,14 +365,15 @@ def test_text_uses_the_labels_of_the_figure():
     ("graph", "options", "cause"),
     [
         ("A", {}, "at least two"),
-        ([(k, k + 1) for k in range(40)], {}, "at most 40 nodes"),
-        (None, {"questions": 0}, "from 1 to 200"),
-        (None, {"questions": 201}, "from 1 to 200"),
+        ([(k, k + 1) for k in range(40)], {}, "limit of 40 nodes"),
+        (None, {"questions": 0}, "at least 1"),
+        (None, {"questions": 201}, "limit of 200"),
         (None, {"seed": "x"}, "whole number"),
         (None, {"difficulty": "harder"}, "did you mean 'hard'"),
         (None, {"topics": ["blankets"]}, "did you mean 'blanket'"),
         (None, {"theme": "pink"}, "unknown theme"),
         ("A -- B -- C", {"topics": "moralization"}, "does not suit"),
+        ("A -> B -> C", {"topics": "posterior"}, "needs a Bayesian network"),
         ("A -> B", {"topics": "separation"}, "gives 0 different"),
         ("A -> B -- C <- D", {}, "stands for no DAG"),
     ],
@@ -265,7 +386,9 @@ def test_refusals(graph, options, cause):
 def test_command(cli, tmp_path):
     options = ["--seed", 3, "--topics", "separation,blanket", "--questions", 5]
     run = cli("quiz", "asia", *options, "-o", tmp_path / "week.html", "--json")
-    sheet = indep.quiz(indep.example("asia"), seed=3, topics=["blanket", "separation"], questions=5)
+    sheet = indep.quiz(
+        indep.example_model("asia"), seed=3, topics=["blanket", "separation"], questions=5
+    )
     assert (run.status, json.loads(run.out)) == (0, sheet.to_dict())
     for name, solutions in (("week.html", False), ("week-solutions.html", True)):
         assert (tmp_path / name).read_text("utf-8") == sheet.render("html", solutions=solutions)
@@ -308,3 +431,9 @@ def test_awkward_names_compile_and_a_long_solution_runs_over_pages(tmp_path):
     text = "".join(compiled(tmp_path / "sheet-solutions.tex"))
     assert "</script>" in text
     assert r"50%\end{x}" in text.replace(" ", "")
+
+
+def test_a_sheet_with_tables_compiles(tmp_path):
+    indep.quiz(indep.example_model("student")).save(tmp_path / "sheet.tex")
+    for name in ("sheet.tex", "sheet-solutions.tex"):
+        assert "0.08" in "".join(compiled(tmp_path / name))

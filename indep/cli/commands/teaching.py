@@ -1,12 +1,14 @@
 """Commands that make material for a class."""
 
 from argparse import Namespace
+from contextlib import suppress
 
 import indep
-from indep.cli.command import GRAPH, SEED, Output, argument, command, switch
+from indep.cli.command import CLAIMS, GRAPH, SEED, Output, argument, command, switch
 from indep.cli.figure import DIRECTION, THEME
-from indep.cli.inputs import load_graph, nodes
+from indep.cli.inputs import load_claims, load_graph, load_model, nodes
 from indep.core import words
+from indep.core.blocks import Sentence
 from indep.errors import IndepError
 
 TITLE = argument("--title", metavar="TEXT", help="the heading")
@@ -38,7 +40,7 @@ TITLE = argument("--title", metavar="TEXT", help="the heading")
     figure=False,
 )
 def explore(args: Namespace) -> object:
-    """Write a page on which students click a graph and see each verdict."""
+    """Write a page on which students click and edit a graph, and see each verdict."""
     if args.output is None:
         raise IndepError("say where the page goes, as in -o page.html")
     graph = load_graph(args.graph)
@@ -53,10 +55,9 @@ def explore(args: Namespace) -> object:
     )
     page.save(args.output)
     return Output(
-        f"Wrote {args.output}, which answers {words.count(page.questions, 'question')}.",
+        [Sentence(f"Wrote the page to {args.output}.")],
         {
             "file": args.output,
-            "questions": page.questions,
             "ask": list(page.askable),
             "observe": list(page.observable),
         },
@@ -66,11 +67,12 @@ def explore(args: Namespace) -> object:
 @command(
     "teaching",
     argument(*GRAPH[0], **GRAPH[1] | {"nargs": "?"}),
+    *CLAIMS,
     argument(
         "-o",
         "--output",
         metavar="FILE",
-        help="the sheet, a .tex or .html file; the solutions go beside it, in NAME-solutions",
+        help="a .tex or .html sheet, with NAME-solutions beside it; or .xml, a Moodle bank",
     ),
     SEED,
     argument("--questions", type=int, metavar="N", help="how many (default: 12)"),
@@ -85,9 +87,11 @@ def explore(args: Namespace) -> object:
         nargs="+",
         action="extend",
         metavar="TOPIC",
-        help="some of separation, trails, blanket, moralization, equivalence, parameters",
+        help="some of separation, trails, blanket, moralization, equivalence, parameters, "
+        "adjustment, posterior, explaining-away",
     ),
     switch("--solutions", "print the worked solutions"),
+    switch("--no-marking", "keep the answers out of the HTML sheet, as for graded work"),
     TITLE,
     THEME,
     example="indep quiz --seed 7 -o sheet.tex",
@@ -97,10 +101,12 @@ def quiz(args: Namespace) -> object:
     """Write a problem sheet and its worked solutions.
 
     Without GRAPH it asks about random graphs. Without -o it prints the sheet as text.
-    --json prints the answer key.
+    Your own claims are its first questions. --json prints the answer key.
     """
     sheet = indep.quiz(
-        None if args.graph is None else load_graph(args.graph),
+        None if args.graph is None else _graph_or_model(args.graph),
+        claims=load_claims(args) if args.claims or args.file else (),
+        marking=not args.no_marking,
         seed=args.seed,
         questions=args.questions,
         difficulty=args.difficulty,
@@ -111,7 +117,18 @@ def quiz(args: Namespace) -> object:
     lines = [sheet.text(solutions=args.solutions)] if args.solutions or args.output is None else []
     if args.output is not None:
         count = words.count(len(sheet.problems), "question")
-        lines.append(
-            "Wrote {} to {}, and the solutions to {}.".format(count, *sheet.save(args.output))
-        )
+        first, *more = sheet.save(args.output)
+        solutions = f", and the solutions to {more[0]}" if more else ""
+        lines.append(f"Wrote {count} to {first}{solutions}.")
     return Output("\n\n".join(lines), sheet.to_dict())
+
+
+def _graph_or_model(word: str) -> object:
+    """A network if GRAPH has numbers that can be read, so that there are questions on them."""
+    graph = load_graph(word)
+    if word != "-":
+        with suppress(IndepError):
+            model = load_model(word)
+            if getattr(model, "graph", None) == graph:
+                return model
+    return graph

@@ -1,206 +1,122 @@
-// The page knows nothing of graphs: it keeps a question, and looks its answer up in `data`.
+// The state of the page, how it is shown, and the address that keeps it.
 
-const $ = (id) => document.getElementById(id);
-
-async function unpack(text) {
-  const bytes = Uint8Array.from(atob(text), (char) => char.charCodeAt(0));
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
-}
-
-const data = await unpack($("data").textContent);
-const svg = $("drawing").querySelector("svg");
-const marks = [...svg.children].slice(-data.layers.length);
-const shapes = data.nodes.map((_, node) => svg.querySelector(`.node-${node}`));
 const hasAddress = location.protocol !== "about:"; // a frame in a notebook has none
+const noQuestion = () => ({ x: null, y: null, given: [] });
+let graph = data.graph;
+let question = noQuestion();
+let editing = false;
+let selection = {}; // while editing, a `node` or an `edge`
+const earlier = []; // the graphs and questions that undo goes back to
 
-let x, y, given, tool;
+const canAsk = (node) => !data.notAsked.includes(graph.nodes[node].name);
+const isHidden = (node) => "latent" in graph.nodes[node].said && !data.observedLatent.includes(graph.nodes[node].name);
+const constant = (node) => ["fixed", "selected"].find((role) => role in graph.nodes[node].said);
+const canObserve = (node) => !isHidden(node) && !constant(node) && !data.notObserved.includes(graph.nodes[node].name);
+const all = (test) => [...graph.nodes.keys()].filter(test);
 
-const canAsk = (node) => node in data.reaches.table;
-const canObserve = (node) => data.observable.includes(node);
-const observed = () => data.observable.filter((node) => given.has(node));
-const named = (nodes) => nodes.map((node) => data.nodes[node].html).join(", ");
-
-// Changing the question. Each of these returns a notice if it can't be done.
-
-function reset() {
-  [x, y, given] = [null, null, new Set()];
-}
+// Changing the question. Each returns a notice if it can't be done.
 
 function choose(side, node) {
-  if (!canAsk(node)) {
-    const askable = Object.keys(data.reaches.table);
-    return `${named([node])} can't be chosen on this page. These can: ${named(askable)}.`;
+  const { x, y, given } = question;
+  if (node === x || node === y) {
+    const other = node === x ? y : x;
+    if (question[side] === node) question = { x: other, y: null, given };
+    else if (y !== null) question = { x: y, y: x, given };
+    return;
   }
-  given.delete(node);
-  if (side === "x") [x, y] = node === x ? [y, null] : [node, node === y ? x : y];
-  else if (x === null) x = node;
-  else if (node !== x) y = node === y ? null : node;
-  else return `${named([node])} is the first node already.`;
+  if (!canAsk(node)) return say("not asked", { node: named(graph, node), nodes: listed(graph, all(canAsk)) });
+  question = { x, y, [x === null ? "x" : side]: node, given: given.filter((each) => each !== node) };
 }
 
 function observe(node) {
-  if (!canObserve(node)) {
-    const others = data.observable.length ? ` These can: ${named(data.observable)}.` : "";
-    return `${named([node])} can't be observed on this page.${others}`;
+  const values = { node: named(graph, node), status: constant(node), nodes: listed(graph, all(canObserve)) };
+  if (!canObserve(node))
+    return say(constant(node) ? "constant" : isHidden(node) ? "hidden" : all(canObserve).length ? "not observed" : "none observed", values);
+  if (node === question.x || node === question.y) choose(node === question.x ? "x" : "y", node);
+  const { given } = question;
+  question = { ...question, given: all((each) => given.includes(each) !== (each === node)) };
+}
+
+// The first two clicks choose the pair, later ones observe, and a second click takes one back.
+function clicked(node) {
+  const { x, y, given } = question;
+  if (node === x || node === y) return choose(node === x ? "x" : "y", node);
+  return y === null && !given.includes(node) ? choose(x === null ? "x" : "y", node) : observe(node);
+}
+
+function act(change) {
+  try {
+    show(change());
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    show(error.message);
+    for (const k of all((node) => error.cycle?.includes(graph.nodes[node].name))) shapes[k].classList.add("on-cycle");
   }
-  if (node === x || node === y) choose(node === x ? "x" : "y", node);
-  if (!given.delete(node)) given.add(node);
-}
-
-function act(action, node) {
-  const notice = action === "given" ? observe(node) : choose(action, node);
-  if (!notice) tool = x === null ? "x" : "given";
-  show(notice);
   writeAddress();
 }
-
-function click(node, event) {
-  if (event.shiftKey) act("y", node);
-  else if (tool === "given" && (node === x || node === y)) act(node === x ? "x" : "y", node);
-  else act(tool, node);
-}
-
-function startAgain() {
-  reset();
-  tool = "x";
-  show();
-  writeAddress();
-}
-
-// Showing the answer.
 
 function show(notice = "") {
-  const evidence = data.observable.reduce((bits, node, k) => bits | (given.has(node) << k), 0);
-  const find = (answers, key) => answers.list[answers.table[key][evidence]];
-  const reach = x === null ? null : find(data.reaches, x);
-  const verdict = y === null ? null : find(data.verdicts, [Math.min(x, y), Math.max(x, y)]);
-
-  const on = new Set([null, ...(reach?.layers ?? []), ...(verdict?.layers ?? [])]);
-  marks.forEach((mark, k) => mark.classList.toggle("off", !on.has(data.layers[k])));
-  svg.classList.toggle("paired", verdict !== null);
+  const { x, y, given } = question;
+  const answer = x === null ? null : solve(graph, x, y, given);
+  const reached = new Set(answer?.reached);
+  drawAnswer(graph, answer, y !== null);
   shapes.forEach((shape, node) => {
-    const asked = node === x || node === y;
-    shape.classList.toggle("asked", asked);
-    shape.classList.toggle("given", given.has(node));
-    const states = [
-      node === x && "first node",
-      node === y && "second node",
-      given.has(node) && "observed",
-      reach?.nodes.includes(node) && "reached",
-    ];
-    shape.setAttribute("aria-label", [data.nodes[node].text, ...states.filter(Boolean)].join(", "));
+    const states = { first: node === x, second: node === y, observed: given.includes(node), reached: reached.has(node) };
+    const looks = { asked: node === x || node === y, given: states.observed, "on-cycle": false, chosen: selection.node === node };
+    looks.observable = data.notObserved.length > 0 && canObserve(node);
+    for (const [look, on] of Object.entries(looks)) shape.classList.toggle(look, on);
+    const said = [...data.roles.filter((role) => role in graph.nodes[node].said), ...Object.keys(states).filter((key) => states[key])];
+    shape.setAttribute("aria-label", [labelOf(graph.nodes[node]), ...said].join(", "));
   });
-
-  const outcome = verdict ? (verdict.holds ? "separated" : "connected") : "";
-  $("tools").querySelector(`[value=${tool}]`).checked = true;
-  $("answer").className = $("outcome").textContent = outcome;
-  $("notice").innerHTML = notice;
-  $("headline").innerHTML = headline(reach, verdict);
-  $("why").innerHTML = verdict?.why ?? "";
-  $("hint").textContent = hint();
-  $("copy").textContent = "Copy link";
+  [...$("edges").children].forEach((edge, k) => {
+    edge.classList.toggle("chosen", selection.edge === k);
+    if (editing) edge.setAttribute("tabindex", 0);
+    else edge.removeAttribute("tabindex");
+  });
+  const fill = (id, ...parts) => $(id).replaceChildren(...parts.flat(Infinity));
+  document.body.dataset.outcome = y === null ? "" : answer.witness ? "connected" : "separated";
+  fill("notice", notice);
+  fill("headline", headline(graph, question, answer));
+  fill("why", explanation(graph, question, answer));
+  fill("hint", say(editing ? `editing ${Object.keys(selection)[0] ?? "nothing"}` : x === null ? "first" : y === null ? "second" : "observe"));
+  for (const item of $("legend").children) item.hidden = !document.querySelector(item.dataset.shown);
+  showEditor();
 }
 
-function headline(reach, verdict) {
-  const evidence = named(observed());
-  if (verdict) return `${named([x])} ⊥ ${named([y])}${evidence && " | "}${evidence}${verdict.finding}`;
-  if (!reach) return "Choose a node.";
-  const condition = evidence && ` with ${evidence} observed`;
-  return `${named([x])} reaches ${named(reach.nodes) || "no other node"}${condition}.`;
-}
-
-function hint() {
-  if (x === null) return "The nodes that an active trail joins to it will light up.";
-  if (tool === "x") return "Click the node that is to be the first.";
-  if (tool === "y") return "Click the node that is to be the second.";
-  if (y === null) return "Click other nodes to observe them. Choose a second node to see why it is reached, or why not.";
-  return "";
-}
-
-// The address, such as #x=D&y=S&given=L.
+// The address, such as #x=D&y=S&given=L, with the graph too once it differs from the page's own.
 
 function writeAddress() {
   if (!hasAddress) return;
-  const parts = [["x", x], ["y", y], ...observed().map((node) => ["given", node])];
-  const chosen = parts.filter(([, node]) => node !== null);
-  const query = new URLSearchParams(chosen.map(([key, node]) => [key, data.nodes[node].name]));
+  const { x, y, given } = question;
+  const parts = [["x", x], ["y", y], ...given.map((node) => ["given", node])].filter(([, node]) => node !== null);
+  const query = new URLSearchParams(parts.map(([key, node]) => [key, graph.nodes[node].name]));
+  if (graph !== data.graph) query.set("graph", toText(graph));
   // Without a question, the bare address would open the page's own first one.
-  history.replaceState(null, "", `#${`${query}` || (data.start ? "empty" : "")}`);
+  const hash = `#${`${query}` || (data.start ? "empty" : "")}`;
+  if (hash !== (location.hash || "#")) history.replaceState(null, "", hash);
 }
 
 function readAddress() {
-  const query = new URLSearchParams(location.hash.slice(1));
-  const numbers = (key) => query.getAll(key).map((name) => data.nodes.findIndex((node) => node.name === name));
-  const [xs, ys, zs] = (!location.hash && data.start) || ["x", "y", "given"].map(numbers);
-  const all = [...xs, ...ys, ...zs];
-  const fits =
-    ys.length <= xs.length && xs.length <= 1 && new Set(all).size === all.length &&
-    [...xs, ...ys].every(canAsk) && zs.every(canObserve);
-  reset();
-  if (fits) [x, y, given] = [xs[0] ?? null, ys[0] ?? null, new Set(zs)];
-  tool = x === null ? "x" : "given";
-  show(fits ? "" : "This link asks a question that the page does not have.");
+  let notice = "";
+  [graph, question, selection] = [data.graph, noQuestion(), {}];
+  try {
+    // An escaped character takes up to twelve in an address.
+    if (location.hash.length > 12 * data.limits.characters) throw new Refusal(words("too long", { most: data.limits.characters }));
+    const query = new URLSearchParams(location.hash.slice(1));
+    if (query.has("graph")) graph = placed(checked(fromText(query.get("graph"))), { nodes: [] });
+    const number = new Map(graph.nodes.map((node, k) => [node.name, k]));
+    const numbers = (key) => query.getAll(key).map((name) => number.get(name));
+    const [xs, ys, zs] = (!location.hash && data.start) || ["x", "y", "given"].map(numbers);
+    const named = [...xs, ...ys, ...zs];
+    const fits = ys.length <= xs.length && xs.length <= 1 && new Set(named).size === named.length && !named.includes(undefined);
+    const strays = [...query.keys()].filter((key) => !["x", "y", "given", "graph", "empty"].includes(key));
+    if (!fits || strays.length || ![...xs, ...ys].every(canAsk) || !zs.every(canObserve)) notice = words("no such question");
+    else question = { x: xs[0] ?? null, y: ys[0] ?? null, given: zs.toSorted((a, b) => a - b) };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    notice = words("damaged link", { cause: error.message });
+  }
+  drawGraph(graph);
+  show(notice);
+  fit(graph);
 }
-
-// The keyboard.
-
-const ACTIONS = { 1: "x", 2: "y", o: "given", O: "given" };
-const WAYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-
-function centre(shape) {
-  const box = shape.firstElementChild.getBBox();
-  return [box.x + box.width / 2, box.y + box.height / 2];
-}
-
-function nearest(from, [right, down]) {
-  const [x0, y0] = centre(from);
-  const cost = (shape) => {
-    const [x1, y1] = centre(shape);
-    const ahead = (x1 - x0) * right + (y1 - y0) * down;
-    return ahead > 1 ? ahead + 2 * Math.abs((x1 - x0) * down - (y1 - y0) * right) : Infinity;
-  };
-  return shapes.reduce((best, shape) => (cost(shape) < cost(best) ? shape : best), from);
-}
-
-function press(node, event) {
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.key === "Enter" || event.key === " ") click(node, event);
-  else if (event.key in ACTIONS) act(ACTIONS[event.key], node);
-  else if (event.key in WAYS) nearest(shapes[node], WAYS[event.key]).focus();
-  else return;
-  event.preventDefault();
-}
-
-// Wiring.
-
-const fewObservable = document.querySelector(".key.observable") !== null;
-svg.setAttribute("role", "group");
-svg.setAttribute("aria-label", svg.querySelector("title").textContent);
-svg.querySelector("title").remove(); // it would follow the pointer as a tooltip
-shapes.forEach((shape, node) => {
-  shape.setAttribute("role", "button");
-  shape.setAttribute("tabindex", 0);
-  shape.classList.toggle("observable", fewObservable && canObserve(node));
-  shape.addEventListener("click", (event) => click(node, event));
-  shape.addEventListener("keydown", (event) => press(node, event));
-});
-$("tools").addEventListener("change", (event) => {
-  tool = event.target.value;
-  show();
-});
-$("clear").addEventListener("click", startAgain);
-$("copy").hidden = !hasAddress || !navigator.clipboard;
-$("copy").addEventListener("click", () =>
-  navigator.clipboard.writeText(location.href).then(
-    () => ($("copy").textContent = "Copied"),
-    () => show("The browser would not copy the link. It is in the address bar."),
-  ),
-);
-addEventListener("keydown", (event) => event.key === "Escape" && startAgain());
-addEventListener("hashchange", readAddress);
-
-document.documentElement.classList.toggle("in-notebook", !hasAddress);
-readAddress();
-$("waiting").remove();
-document.querySelector("main").hidden = false;
-$("drawing").scrollLeft = ($("drawing").scrollWidth - $("drawing").clientWidth) / 2;
