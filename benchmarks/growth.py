@@ -25,6 +25,7 @@ from benchmarks.shapes import SHAPES, Inputs
 
 STEEP = 30  # a ratio that is reported, if the larger run takes at least NOTICEABLE seconds
 NOTICEABLE = 0.3
+TICK = 0.004  # under a cap, processor time is counted in the system's ticks
 
 
 class Run(NamedTuple):
@@ -84,8 +85,9 @@ def sweep(name, caps):
         last, at = (usual := run(work, shape, size, caps)), size
         if not usual.outcome:
             last, at = run(work, shape, 10 * size, caps), 10 * size
-        ratio = last.seconds / max(usual.seconds, 1e-4)
-        cell = last.outcome or f"{last.seconds:.2f} s, {ratio:.0f}×"
+        ratio = last.seconds / max(usual.seconds, TICK)
+        growth = f", {ratio:.0f}×" if last.seconds > 10 * TICK else ""
+        cell = last.outcome or f"{last.seconds:.2f} s{growth}"
         if last.outcome not in ("", "–") and at == size:
             cell += " at once"
         steep = not last.outcome and ratio > STEEP and last.seconds > NOTICEABLE
