@@ -64,7 +64,8 @@ class Diagram:
         found.options = {key: texts[key] for key in ("rankdir", "label") if key in texts}
         kind = texts.get("kind", "").lower()
         found.kind = kind if kind in DECLARED_KINDS else ""  # others follow from the marks
-        extras.restore_graph(found, texts.get(extras.KEY, ""))
+        if extras.KEY in texts:
+            extras.restore_graph(found, texts[extras.KEY])
         return found
 
     def _join(self, found: Declarations, u: Hashable, v: Hashable, data: Data) -> None:

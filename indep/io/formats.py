@@ -74,7 +74,12 @@ R_SCRIPT = Format(
     r"""|model2network|sem|cfa|growth|lavaan)\s*\()[^"'])*)[a-z]"""
     r"""|(?:library\(.*\s*)*[\w.]++\s*+(?:<-|=)\s*+["'](?=[^"']*\n)[^"']*[~{]""",
 )
-MARKDOWN = Format("Markdown", "graphs.markdown", (".md", ".rmd", ".qmd"), "```|~~~")
+MARKDOWN = Format(
+    "Markdown",
+    "graphs.markdown",
+    (".md", ".rmd", ".qmd"),
+    r"(?:.*+\n)*?[ \t]*+(?:```|~~~)[ \t{]*+(?:mermaid|dot|graphviz|dagitty|r)\b",
+)
 FORMATS = (
     MARKDOWN,
     Format(

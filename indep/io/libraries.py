@@ -33,8 +33,13 @@ def _diagram(graph: Any) -> Diagram:
     said = {**_mapping(graph.graph.get("graph")), **graph.graph}  # the first is from DOT
     diagram = Diagram(graph.is_directed(), attributes=_data(said))
     diagram.nodes = {node: _data(data) if data else {} for node, data in graph.nodes(data=True)}
-    diagram.edges = [(u, v, _data(data) if data else {}) for u, v, data in graph.edges(data=True)]
-    nodes, edges = (_data(_mapping(graph.graph.get(key))) for key in ("node", "edge"))
+    diagram.edges = [(u, v, data and _data(data)) for u, v, data in graph.edges(data=True)]
+    if "node" in said or "edge" in said:
+        _refuse_defaults(diagram, *(_data(_mapping(said.get(key))) for key in ("node", "edge")))
+    return diagram
+
+
+def _refuse_defaults(diagram: Diagram, nodes: Data, edges: Data) -> None:
     has_role = is_latent(nodes) or not nodes.keys().isdisjoint((*NODE_FLAGS, "plate"))
     is_unseen = nodes.get("shape") == "point" or "invis" in str(nodes.get("style"))
     marks = {edge_mark({**edges, **way}, diagram.directed) for way in ({}, {"dir": "both"})}
@@ -44,7 +49,6 @@ def _diagram(graph: Any) -> Diagram:
             "networkx does not keep to which nodes and edges DOT's defaults apply, and these "
             "change the graph; read the file with indep.read, or give the pydot or pygraphviz graph"
         )
-    return diagram
 
 
 def _mapping(value: object) -> Mapping[Any, Any]:

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+from functools import lru_cache
 from typing import Any
 
 from indep.core.arrows import Declarations
@@ -13,25 +14,30 @@ _ARRAYS = ("numpy.ndarray", "pandas.Series", "pandas.Index")
 def declarations(source: Any) -> Declarations:
     """What a list of edges, or a graph of one of `libraries.CLASSES`, declares."""
     if type(source) not in (list, tuple):
-        from indep.io.libraries import CLASSES
-
-        for path, reader in CLASSES.items():
-            if _is(source, path):
-                return _read(source, reader)
+        reader = _reader(type(source))
+        if isinstance(reader, str):
+            raise IndepError(f"this {type(source).__name__} can't be taken as a graph: {reader}")
+        if reader:
+            return reader(source)
         source = _edge_list(source)
     return Declarations(edges=[_edge(edge) for edge in source])
 
 
-def _is(source: object, path: str) -> bool:
+@lru_cache(maxsize=64)
+def _reader(kind: type) -> Callable[[Any], Declarations] | str | None:
+    from indep.io.libraries import CLASSES
+
+    return next((each for path, each in CLASSES.items() if issubclass(kind, _class(path))), None)
+
+
+def _class(path: str) -> Any:
     """No object is a library's unless that library has been imported, so none is imported here."""
     module, _, name = path.rpartition(".")
-    return module in sys.modules and isinstance(source, vars(sys.modules[module]).get(name, ()))
+    return getattr(sys.modules.get(module), name, ())
 
 
-def _read(source: Any, reader: Callable[[Any], Declarations] | str) -> Declarations:
-    if isinstance(reader, str):
-        raise IndepError(f"this {type(source).__name__} can't be taken as a graph: {reader}")
-    return reader(source)
+def _is(source: object, path: str) -> bool:
+    return isinstance(source, _class(path))
 
 
 def _edge_list(source: Any) -> Any:

@@ -5,10 +5,10 @@ import re
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
+from indep.core import arrows
 from indep.core.arrows import Declarations
 from indep.errors import IndepError, ParseError
 from indep.io.faults import fault, naming
-from indep.io.graphs import dagitty
 
 if TYPE_CHECKING:
     from indep.io.models.network import Network
@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 # What the parser of arrow text might accept although it is DOT, a table with semicolons, or R.
 _PASSES_FOR_ARROWS = re.compile(
     r"(?i)(?>(?:\s+|(?:#|//).*)*)"
-    r"""(?:(?:strict\s+)?(?:di)?graph\b[^;<>]*\{|[^\n<>-]*?;\S.*\n|[\w.]+\s*(?:<-|=)\s*["'][^"'\n]*\n)"""
+    r"""(?:(?:strict\s+)?(?:di)?graph\b[^;<>]*\{|(?>[^\n<>-]*?;\S).*\n"""
+    r"""|[\w.]+\s*(?:<-|=)\s*["'][^"'\n]*\n)"""
 )
 
 
@@ -34,7 +35,8 @@ def declarations(source: Any) -> Declarations:
         raise IndepError(f"{source!r} is a file, not the text of a graph; use indep.read")
     if not _PASSES_FOR_ARROWS.match(source):
         with suppress(ParseError):  # trying is cheaper than telling the format
-            return dagitty.parse(source)
+            if "attributes" not in (found := arrows.parse(source)).options:  # see `extras`
+                return found
     return from_text(source)
 
 

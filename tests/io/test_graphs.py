@@ -147,6 +147,7 @@ REFUSED = [
         "digraph {\n a [latnet=true] }",
         r"line 2, column 5: .*'latnet'; did you mean \[latent",
     ),
+    ("dot", "digraph { { latent=true; a b } }", r"for its nodes write node \[latent"),
     ("dot", "digraph { a [plates=N] }", "did you mean plate="),
     ("dot", "digraph { a -> s [selected=true] }", "edge of a, s, only a node can be selected"),
     ("dot", "digraph { j [style=invis]; a -> j [dir=both]; j -> b }", "j is invisible"),

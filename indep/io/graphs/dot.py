@@ -9,7 +9,15 @@ from indep.core import indices
 from indep.core.arrows import Declarations
 from indep.errors import IndepError, ParseError
 from indep.io import dialects, extras, graphviz
-from indep.io.conventions import EDGE_KEYS, NODE_KEYS, ends_of, position, upward
+from indep.io.conventions import (
+    EDGE_KEYS,
+    LATENT_KEYS,
+    NODE_FLAGS,
+    NODE_KEYS,
+    ends_of,
+    position,
+    upward,
+)
 from indep.io.diagram import Data, Diagram, node_data
 from indep.io.faults import check_printable, shown
 from indep.io.graphs.dot_screen import GUARD, screened, string
@@ -22,6 +30,7 @@ _KEYS = {
     key: key for key in (*NODE_KEYS, *EDGE_KEYS, *_GRAPH_KEYS, *dialects.KEYS, "key", "xlabel")
 }
 _KEYS["name"] = "igraph_name"  # Graphviz's JSON has the id under "name"
+_ROLE_KEYS = (*LATENT_KEYS, *NODE_FLAGS)
 _ESCAPES = {"n": "\n", "l": "\n", "r": "\n", "\\": "\\"}
 _ARROWS = {"-": "none", ">": "normal", "o": "odot"}
 _WAYS = {"->": {}, "<->": {"dir": "both"}, "--": {"dir": "none"}}
@@ -42,6 +51,7 @@ def parse(text: str) -> Declarations:
         if "xlabel" in data:
             data.setdefault("label", data["xlabel"])
         diagram.edges.append((_plain(u), _plain(v), data))
+    _refuse_roles(diagram.attributes, ("plate", *_ROLE_KEYS))
     _enter(diagram, dot.subgraphs)
     if all("igraph_name" in data for data in diagram.nodes.values()) and diagram.is_numbered():
         diagram.rename({node: data["igraph_name"] for node, data in diagram.nodes.items()})
@@ -65,17 +75,28 @@ def _data(said: Mapping[str, str], node: str = "") -> Data:
     return data
 
 
+def _refuse_roles(said: Data, keys: tuple[str, ...]) -> None:
+    for key in filter(said.get, keys):
+        raise IndepError(f"{key}= describes the graph here; for its nodes write node [{key}=...]")
+
+
+def _corner(said: Data) -> str:
+    """Where a box has its label: `br` is the bottom right."""
+    return str(said.get("labelloc", "")[:1] + said.get("labeljust", "")[:1])
+
+
 def _enter(diagram: Diagram, subgraphs: list[graphviz.Subgraph]) -> None:
     """Take rows and plates from subgraphs. A plate says so, or has its label where plates do."""
     for subgraph in subgraphs:
         said, nodes = _data(subgraph.attributes), list(map(_plain, subgraph.nodes))
+        _refuse_roles(said, _ROLE_KEYS)
         if said.get("rank") == "same" and len(nodes) > 1:
             diagram.rows.append(list(nodes))
         plate = said.get("plate")
-        if is_cluster := subgraph.name.startswith("cluster"):
-            corner = said.get("labelloc", "")[:1] + said.get("labeljust", "")[:1]
-            if corner == "br" and said.get("label") != diagram.attributes.get("label"):
-                plate = plate or said.get("label")
+        is_cluster = subgraph.name.startswith("cluster")
+        inherits = _corner(diagram.attributes) == "br"
+        if is_cluster and _corner(said) == "br" and not inherits:
+            plate = plate or said.get("label")
         for data in map(diagram.nodes.__getitem__, nodes):
             if is_cluster:
                 data["cluster"] = subgraph.name

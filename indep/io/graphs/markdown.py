@@ -11,6 +11,7 @@ _BLOCK = re.compile(
     r"(?m)^[ \t]*(?P<fence>`{3,}+|~{3,}+)[ \t{]*(?P<language>\w*).*\n"
     r"(?P<code>[\s\S]*?)(?:^[ \t]*(?P=fence)|\Z)"
 )
+_FLOWCHART = re.compile(r"(?m)^[ \t]*(?:graph|flowchart)\b")  # Mermaid has other charts too
 _LANGUAGES = {
     "mermaid": ".mmd",
     "dot": ".dot",
@@ -29,7 +30,7 @@ def parse(text: str) -> Declarations:
         line, suffix = lines.at(block.start("code")), _LANGUAGES.get(block["language"].lower())
         if suffix == ".r":
             script += [""] * (line - 1 - len(script)) + block["code"].split("\n")
-        elif suffix:
+        elif suffix and (suffix != ".mmd" or _FLOWCHART.search(block["code"])):
             graphs.append((line, suffix, block["code"]))
     if re.match(formats.R_SCRIPT.start, code := "\n".join(script)):
         graphs.append((1, ".r", code))

@@ -18,7 +18,7 @@ from indep.io.faults import shown
 from indep.io.graphs.mermaid_writer import HALF_DRAWN, plain
 from indep.io.graphs.mermaid_writer import compose as compose
 
-_GAP = re.compile(r"(?>(?:[\s;]+|%%\{[\s\S]*?\}%%|%%.*)*)")
+_GAP = re.compile(r"(?>(?:[\s;]+|%%\{(?>(?:%?[^%])*)%%|%%.*)*)")
 _HEADER = re.compile(
     rf"(?i)\s*(?:---\n(?P<front>[\s\S]*?\n)\s*---)?{_GAP.pattern}"
     r"(?:graph|flowchart(?:-elk)?)\b[ \t]*(?P<direction>(?:TD|TB|BT|LR|RL)\b)?"
@@ -128,6 +128,8 @@ class _Parser:
             data["label"] = plain(match["text"].rstrip("/\\"))
         for key, value in re.findall(r'(label|shape)\s*:\s*("[^"]*"|[^,\n]*)', match["data"] or ""):
             data[key] = plain(value)
+        if data.get("label") == "" or data.get("shape") in ("junction", "f-circ", "filled-circle"):
+            data["shape"] = "point"
         if match["class"]:
             self.classify(node, match["class"], match.start("class"))
         # Mermaid gives a node to the first subgraph to close of those that mention it.

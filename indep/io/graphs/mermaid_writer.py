@@ -77,6 +77,9 @@ def compose(graph: "Graph") -> str:
             comments.append(f"%% indep name of {key}: {quote_plus(str(node))}")
         if said:
             comments.append(f"%% indep {extras.KEY} of {key}: {extras.pack(said)}")
+    ends = dict.fromkeys(ids[end] for edge in found.edges for end in edge[::2])
+    if lines == list(ends) and not boxes:  # the links declare the nodes, and in this order
+        lines.clear()
     lines += _subgraphs(boxes, spare, classes)
     hidden = {edge: dict(said) for edge, said in found.edge_attributes.items()}
     lines += [_link(edge, ids, hidden.get(edge, {})) for edge in found.edges]

@@ -9,7 +9,8 @@ from indep.io.faults import Lines, fault
 
 _TOKEN = re.compile(
     r"(?>(?:\s+|#.*)*)(?:"
-    r"""[rR](?P<quote>["'])(?P<dashes>-*)[(\[{](?P<raw>[\s\S]*?)[)\]}](?P=dashes)(?P=quote)"""
+    r"""[rR](?P<quote>["'])(?P<dashes>-*)(?:(?P<round>\()|(?P<square>\[)|\{)(?P<raw>[\s\S]*?)"""
+    r"(?:(?(round)\)|(?(square)\]|\}))(?P=dashes)(?P=quote)|(?P<cut>\Z))"
     r"""|(?P<string>"(?>(?:[^"\\]+|\\[\s\S])*)"|'(?>(?:[^'\\]+|\\[\s\S])*)')"""
     r"|(?:[\w.]++:::?)?(?P<name>[\w.]+)|`(?P<backticks>[^`]+)`"
     r"""|(?P<sign><<?-|->>?|%[^%\n]*%|\|>|[=!<>]=|[^"'`])|(?P<unclosed>.)|\Z)"""
@@ -34,8 +35,8 @@ def tokens(text: str) -> list[Token]:
     found, lines = [], Lines(text)
     for match in track(_TOKEN.finditer(text), "tokens"):
         kind = "raw" if match["quote"] else match.lastgroup
-        if kind == "unclosed":
-            raise ParseError.at(text, match.start(kind), "this quote is never closed")
+        if kind == "unclosed" or match["cut"] is not None:
+            raise ParseError.at(text, match.start(kind or 0), "this quote is never closed")
         if kind:
             piece = _ESCAPE.sub(_unescaped, match[kind][1:-1]) if kind == "string" else match[kind]
             kinds = {"raw": "string", "backticks": "name", "sign": piece}

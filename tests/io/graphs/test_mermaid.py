@@ -20,7 +20,7 @@ READ = [
     ("dev---ops", "ps o-- dev"),
     ('a(("x; y")) --> b{z} --> c([w]) --> d[(v)] --> e>u] --> f[/t/]',
      "a -> b -> c -> d -> e -> f"),
-    ('a@{ shape: circle, label: "}" } e1@--> take-home\ne1@{ animate: true }', "a -> take-home"),
+    ('a@{ shape: circle, label: "}" }\na e1@--> take-home\ne1@{ animate: true }', "a -> take-home"),
     ("a -->\n b\n --> c", "a -> b -> c"),
     ("u:::latent --> a\nclassDef latent fill:#eee\nclass a,u fixed",
      "{u a} [fixed]; u [l]; u -> a"),
@@ -29,6 +29,7 @@ READ = [
      'a [plate=D]; b [plate="D,N"]; a -> b'),
     ('accTitle: a --> z\nclick a "https://example.org"\nlinkStyle 0 stroke:red\na --> höhe',
      "a -> höhe"),
+    ("a --- j(( )) --> b\nc --> j", "a -> b <- c"),
     ("ending --> classy --> styled", "ending -> classy -> styled"),
 ]  # fmt: skip
 
@@ -68,6 +69,7 @@ def test_what_is_shown_comes_in():
 
 
 def test_names_stay_text():
+    assert compose("a -> b", ".mmd") == "flowchart TD\n    a --> b\n"
     assert compose('u [latent]; u -> "<b>x</b>" -> end', ".mmd").splitlines()[1:8] == [
         "    u",
         '    n1["#60;b#62;x#60;#47;b#62;"]',
@@ -84,6 +86,7 @@ PAGE = "# It's a study\n\n```sh\npip install x\n```\n\n```mermaid\ngraph LR\n  a
 
 def test_the_one_graph_of_a_page():
     assert parse_graph(PAGE, "README.md") == Graph(PAGE) == Graph("a -> b")
+    assert Graph(f"A chart:\n```mermaid\npie\n```\n{PAGE}") == Graph("a -> b")
     notebook = "It's R.\n```{r setup}\nlibrary(ggdag)\n```\n\n```{r}\ndagify(y ~ x)\n```\n"
     assert parse_graph(notebook, "study.Rmd") == Graph("x -> y")
     for text, cause in [

@@ -60,6 +60,7 @@ def test_what_dagify_says_of_nodes():
         ("dagify(y ~ x, latent = 'u')", "unknown node 'u'"),
         ("dagify(y ~ x, latent = names(d))", "write out which nodes are latent"),
         ("dagify(y ~ x, latent = c('x', 'y')[1])", "write out which nodes are latent"),
+        ('dagitty(r"(a -> b")', "never closed"),
         ("dagify(y ~ x", "never closed"),
         ("dagitty(paste('dag {', edges, '}'))", "made by code"),
         ("t <- 'a -> b'\nt <- paste(t, 'c')\ndagitty(t)", "line 3: .*made by code"),
