@@ -70,8 +70,6 @@ def _check_model(thing: Any, suffix: str) -> None:
         raise IndepError(f"a {suffix} file holds the tables of a network, and a {found} is not one")
     if suffix == ".bif" and isinstance(thing, MarkovNet):
         raise IndepError("BIF holds only Bayesian networks; write a MarkovNet to .uai")
-    if latent := thing.graph.ordered(thing.graph.latent):
-        raise IndepError(f"a {suffix} file can't mark {words.names(latent, 8)} as latent")
     _check_distinct(thing.graph.nodes, "nodes")
     for node, states in thing.states.items():
         _check_distinct(states, f"states of {words.name(node)}")

@@ -15,7 +15,10 @@ CAUSES = {
     "tetrad/feedback_network4.txt": "cycle",
     "csv/cdt_sachs_cause_effect.csv": "cycle",
 }
-SELECTED = {"dagitty/didelez_2010.dagitty": ["S"]}  # which the manifest has no field for
+ROLES = {  # those that the manifest has no field for
+    "dagitty/didelez_2010.dagitty": {"selected": "S"},
+    "xdsl/asia_deterministic.xdsl": {"deterministic": "either"},
+}
 KINDS = {
     "dot/scm_ancestral.dot": "pag",
     "tetrad/feedback_network4.txt": "cyclic",
@@ -29,7 +32,7 @@ def each(entries):
 @each(e for e in ENTRIES if e["expect"] != "refuse" and e["kind"] != "data")
 def test_graph(entry, shared):
     graph = indep.read(shared / "corpus" / entry["file"])
-    roles = {"latent": entry["latent"], "selected": SELECTED.get(entry["file"], ())}
+    roles = {"latent": entry["latent"], **ROLES.get(entry["file"], {})}
     assert graph == Graph(entry["edges"], nodes=entry["nodes"], **roles)
     assert graph.kind == entry["kind"]
 

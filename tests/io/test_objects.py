@@ -135,7 +135,7 @@ def test_networkx_edges_that_name_their_type():
     "text",
     [
         "A <-> B; B <-> C",
-        "d [plate=N]; u [latent]; d <- u",
+        "a [fixed]; d [deterministic, plate=N]; s [selected]; u [latent]; a -> d -> s <- u",
         "a o-> b; c o-> b; c o-o d",
         "a -> b [label=x]",
     ],

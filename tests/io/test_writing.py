@@ -190,6 +190,12 @@ def test_models_keep_positions_labels_roles_and_commas_in_states(name, tmp_path)
     assert (back.factors["depth"], back.graph.attributes) == (depth, said)
 
 
+@pytest.mark.parametrize("suffix", [".bif", ".uai"])
+def test_a_model_keeps_its_latent_nodes(suffix):
+    model = BayesNet.from_factors(MODEL.factors.values(), latent="soil")
+    assert parse_model(compose(model, suffix), "file").graph.latent == {"soil"}
+
+
 def test_uai_has_no_comments_where_the_names_are_its_numbers():
     model = MarkovNet([Factor({0: 2, 1: 2}, [[1, 2], [3, 4]])])
     assert compose(model, ".uai") == "MARKOV\n2\n2 2\n1\n2 0 1\n\n4\n1.0 2.0 3.0 4.0\n"
@@ -240,7 +246,6 @@ def test_no_cell_is_a_formula():
         ("node -> b", "x.dagitty", "dagitty has no node called node"),
         (MODEL, "x.dot", "holds no numbers; write the model's .graph"),
         (MODEL.to_markov_net(), "x.bif", "BIF holds only Bayesian networks"),
-        (BayesNet.from_factors(MODEL.factors.values(), latent="soil"), "x.uai", "soil as latent"),
         (MarkovNet([Factor({0: 2000, 1: 2000}, np.ones((2000, 2000)))]), "x.uai", "read back"),
         (MarkovNet([Factor({"a": [1, "1"]}, [1, 2])]), "x.uai", "two states of a"),
     ],
