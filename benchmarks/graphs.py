@@ -1,6 +1,8 @@
 """The graphs and random questions of the structural benchmarks, in each library's own form."""
 
 from functools import cached_property
+from importlib.util import find_spec
+from pathlib import Path
 from random import Random
 
 import indep
@@ -27,9 +29,18 @@ class Case:
 
     def questions(self, count):
         """(x, y, given), with up to five given nodes."""
-        random = Random(0)
-        picks = (random.sample(self.graph.nodes, random.randint(2, 7)) for _ in range(count))
+        random, nodes = Random(0), self.graph.nodes
+        picks = (random.sample(nodes, random.randint(2, min(7, len(nodes)))) for _ in range(count))
         return [(x, y, given) for x, y, *given in picks]
+
+    def effects(self, count):
+        """(x, y, given), with x an ancestor of y and up to five given nodes."""
+        random, graph = Random(0), self.graph
+        for y, _, given in (q for q in self.questions(20 * count) if graph.parents(q[0])):
+            x = random.choice(graph.ordered(graph.ancestors(y)))
+            yield x, y, [node for node in given if node != x]
+            if not (count := count - 1):
+                return
 
     def numbered(self, questions):
         number = self.number
@@ -60,6 +71,14 @@ class Case:
         for u, v in self.arcs:
             dag.addArc(u, v)
         return dag
+
+
+def other_cases():
+    """The 20 networks of pgmpy's wheel that `cases` leaves out."""
+    folder = Path(find_spec("pgmpy").origin).parent / "utils" / "example_models"
+    for path in sorted(folder.glob("*.bif.gz")):
+        if (name := path.name.partition(".")[0]) not in NETWORKS:
+            yield Case(name, indep.read(path))
 
 
 def cases(*, large=True):

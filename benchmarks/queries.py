@@ -1,6 +1,9 @@
 """Questions to a graph. ciflypy and pyAgrum are handed node numbers; indep looks up names."""
 
+import gc
+import operator
 import signal
+import time
 from collections import deque
 from functools import partial
 from itertools import islice
@@ -9,7 +12,7 @@ import ciflypy
 import networkx as nx
 
 import indep
-from benchmarks.graphs import cases
+from benchmarks.graphs import cases, other_cases
 from benchmarks.harness import Race, job, peak_memory, race, timed
 
 
@@ -42,8 +45,30 @@ class Cifly:
         return fence.intersection(reached)
 
 
+def race_new(case, ask, peers, *, units=1, same=operator.eq):
+    """Like `race`, but each of our turns asks graphs that have never been asked before."""
+    answer = ask(case.graph)
+    assert all(same(answer, work()) for work in peers.values()), (
+        f"the peers disagree on {case.name}"
+    )
+    copies = max(1, 1000 // len(case.graph.nodes) // units)
+    ours, theirs = [], {name: [] for name in peers}
+    for _ in range(3 if case.large else 7):
+        graphs = [indep.Graph(case.graph) for _ in range(copies)]
+        gc.freeze()
+        start = time.perf_counter()
+        for graph in graphs:
+            ask(graph)
+        ours.append((time.perf_counter() - start) / copies)
+        for name, seconds in theirs.items():
+            if sum(seconds) < 0.3:
+                seconds.append(timed(peers[name])[0])
+    best = {name: min(seconds) / units for name, seconds in theirs.items()}
+    return Race(case.name, min(ours) / units, best, peak_memory(lambda: ask(case.graph)))
+
+
 def race_separated(case):
-    graph, cifly = case.graph, Cifly(case)
+    cifly = Cifly(case)
     asks = case.questions(100 if case.large else 500)
     numbered = case.numbered(asks)
     peers = {
@@ -58,15 +83,40 @@ def race_separated(case):
         peers["pgmpy"] = lambda: [not pgmpy.is_dconnected(x, y, z) for x, y, z in asks]
         peers["networkx"] = lambda: [nx.is_d_separator(plain, x, y, set(z)) for x, y, z in asks]
 
-    def ours():
+    def ours(graph):
         return [indep.separated(graph, x, y, given=z) for x, y, z in asks]
 
-    return race(case.name, ours, peers, units=len(asks))
+    return race_new(case, ours, peers, units=len(asks))
 
 
-@job("separated", 10)
+@job("separated", 20)
 def separated():
     return map(race_separated, cases())
+
+
+@job("separated-elsewhere", 20)
+def separated_elsewhere():
+    return map(race_separated, other_cases())
+
+
+def race_blankets(case):
+    pgmpy, nodes = case.pgmpy, case.graph.nodes
+    return race_new(
+        case,
+        lambda graph: [indep.markov_blanket(graph, node) for node in nodes],
+        {"pgmpy": lambda: [pgmpy.get_markov_blanket(node) for node in nodes]},
+        same=lambda ours, theirs: ours == list(map(set, theirs)),
+    )
+
+
+@job("blankets", 3)
+def blankets():
+    return map(race_blankets, cases())
+
+
+@job("blankets-elsewhere", 3)
+def blankets_elsewhere():
+    return map(race_blankets, other_cases())
 
 
 def race_reachable(case):

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from indep.adjustment import reasons
@@ -65,10 +65,13 @@ class AdjustmentVerdict(Verdict):
         return valid and graph._kernel.separated(x, list(graph.selected), y + given)
 
     def closed_trails(self, most: int) -> list[Trail]:
-        """Those that `given` blocks among the first biasing trails that are open without it."""
-        question = self.effect.question(self.given)
-        crude = islice(self.effect.biasing_trails(()), most)
-        return [trail for t in crude if not (trail := Trail(question, t.ports)).active]
+        """Some biasing trails that the set blocks, and that it or a part of it has to."""
+        effect, given = self.effect, self.given
+        crude = islice(effect.biasing_trails(()), most)
+        without_one = (effect.open_trail(v for v in given if v != node) for node in given[:most])
+        routes = dict.fromkeys(trail.ports for trail in chain(crude, without_one) if trail)
+        question = effect.question(given)
+        return [trail for ports in routes if not (trail := Trail(question, ports)).active][:most]
 
     @cached_property
     def _repair(self) -> Repair:
@@ -120,13 +123,10 @@ class AdjustmentVerdict(Verdict):
         trails = self.closed_trails(FEW_TRAILS + 1)
         if not trails:
             return [Sentence("No biasing trail is open.")]
-        which = {1: "the one biasing trail that is", 2: "both biasing trails that are"}
-        subject = which.get(len(trails), "all the biasing trails that are")
         note = member_note(trails[0].question)
         shown = [block for t in trails[:FEW_TRAILS] for block in reasons.trail(self.effect, t)]
-        opening = f"It blocks {subject} open without it, and opens none{note}:"
-        if len(trails) > FEW_TRAILS:
-            opening = f"It blocks every biasing trail{note}, such as:"
+        which = ", among others" if len(trails) > FEW_TRAILS else ""
+        opening = f"No biasing trail is open. The set blocks{note}{which}:"
         return [Sentence(opening), Indent(shown)]
 
     def blocks(self) -> list[Block]:

@@ -101,6 +101,8 @@ def _show_blocked(scene: Scene, trails: Sequence[Trail]) -> None:
 def _show_forbidden(scene: Scene, effect: Effect, nodes: Sequence[Node]) -> None:
     for node in nodes[:MOST_TRAILS]:
         _say(scene, node, "✗ " + effect.kinship(node).replace(" of ", " of\n"), "warning")
+        if node in effect.causal:
+            scene.blockers.append(node)
         scene.focus = [node, *reasons.causal_path(effect, node), *(scene.focus or ())]
 
 
@@ -201,7 +203,7 @@ def _instruments(listing: Instruments) -> View:
     for instrument in shown:
         node, given = instrument
         scenes.append(scene := effect_scene(effect, given))
-        scene.caption = listing.item_phrase(instrument)
+        scene.caption = "instrument: " + listing.item_phrase(instrument)
         scene.notes.append((node, note("instrument")))
         if trail := listing.relevance(instrument):
             scene.bands.append(Band(trail.edges, "active"))
@@ -254,7 +256,10 @@ def controls_card() -> View:
         scene.notes, scene.title = [], row.role.capitalize()
         if row.advice == "harmless":
             scene.caption = f"neutral: {row.precision} precision"
+        elif verdict.holds:
+            scene.caption = "good: blocks a biasing trail"
         else:
-            scene.caption = "good: removes bias" if verdict.holds else "bad: adds bias"
+            harm = "opens a biasing trail" if verdict.witness else "distorts the effect"
+            scene.caption = f"bad: {harm}"
     title = "Should " + name("Z") + " be adjusted for?"
     return View(scenes, title, legend=LEGEND, columns=3, description="Good and bad controls.")
