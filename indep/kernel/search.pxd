@@ -4,7 +4,7 @@ cimport cython
 
 cdef int TAIL, HEAD, OBSERVED, OPEN, WALL, FROM_X, FROM_Y, LISTED
 cdef int EXPOSURE, CAUSAL, ABOVE, CANDIDATE, DOWN, UP, ANTERIOR
-cdef object ZERO, NO_FLAGS
+cdef object ZERO
 
 cdef bint passes(int flags, int arrival, int departure) noexcept
 cdef object zeros(Py_ssize_t size)
@@ -38,6 +38,8 @@ cdef class Wiring:
     cdef _release(self, Search search)
     @cython.locals(node=int)
     cdef Search _ask(self, list x, list y, list given)
+    @cython.locals(node=int)
+    cdef inline int _enter(self, Search search, nodes, int role) except -1
     cdef list _named(self, list nodes)
     cpdef bint separated(self, x, y, given) except -1
     cpdef frozenset reachable(self, x, given)
@@ -51,6 +53,7 @@ cdef class Wiring:
     cpdef list anterior(self, nodes)
     cdef int _upward(self) noexcept
     cpdef Routes routes(self, x, y, given, closed=*)
+    @cython.locals(k=int)
     cpdef frozenset blanket(self, x, hidden)
     @cython.locals(node=int, k=int, ends=list)
     cpdef Wiring moral(self, Py_ssize_t most)
@@ -85,8 +88,7 @@ cdef class Ball:
 cdef class Search:
     cdef tuple names
     cdef frozenset everyone
-    cdef int[::1] first, far, listed, swept, toward
-    cdef short[::1] flags
+    cdef int[::1] first, far, flags, listed, swept, toward
     cdef int flipped, listed_count, swept_count, meeting, work
     cdef bint cut
     cdef Ball x, y
@@ -115,6 +117,8 @@ cdef class Search:
     cdef clear(self)
     @cython.locals(node=int)
     cdef start(self, Ball ball, list nodes)
+    cdef inline void _start_at(self, Ball ball, int node) noexcept
+    cdef inline int enter(self, int node, int role) except -1
     cdef inline void put(self, Ball ball, int port) noexcept
     @cython.locals(k=int, flags=int, other=int, arrived=int, new=int, count=int, careful=int)
     cdef inline bint _step(self, Ball ball) noexcept

@@ -38,7 +38,6 @@ UP = HEAD
 ANTERIOR = 3  # up, and along -- edges
 
 ZERO = array("i", [0])
-NO_FLAGS = array("h", [0])
 
 
 def passes(flags: int, arrival: int, departure: int) -> bool:
@@ -75,7 +74,7 @@ class Wiring:
         self.size = len(names)
         self.edge_count = len(ends) // 2
         self.directed = self.undirected = False  # whether there is an arrowhead; a -- edge
-        self.idle: list[Search] = []
+        self.idle: list[Search | None] = [None] * 4  # a list that empties is allocated anew
         self.skipped: tuple[set[int], set[int]] | None = None  # see `without`
         self.first = zeros(2 * self.size + 1)
         self.far = zeros(len(ends))
@@ -166,6 +165,8 @@ class Wiring:
         try:
             search = self.idle.pop()
         except IndexError:
+            search = None
+        if search is None:
             search = Search().lay_out(self)
         if self.skipped is not None:
             search.flag_all(list(self.skipped[0]), EXPOSURE)
@@ -179,23 +180,34 @@ class Wiring:
     def _ask(self, x: list[int], y: list[int], given: list[int]) -> "Search":
         """A search with its balls on x and y and `given` flagged. The sets must not overlap."""
         search = self._borrow()
-        search.start(search.x, x)
+        for node in x:
+            search.enter(node, FROM_X)
         for node in y:
-            if search.flags[node] & FROM_X:
-                raise OverlapError.of(self.names[node], given=False)
-        search.start(search.y, y)
+            search.enter(node, FROM_Y)
         for node in given:
-            if search.flags[node] & (FROM_X | FROM_Y):
-                raise OverlapError.of(self.names[node], given=True)
-            search.flag(node, OBSERVED | OPEN)
+            search.enter(node, OBSERVED)
         return search
+
+    def _enter(self, search: "Search", nodes: Any, role: int) -> None:
+        """A part of `_ask`, by name. Lists of numbers would cost as much as a small search."""
+        if type(nodes) is str:
+            search.enter(self._number(nodes), role)
+        elif type(nodes) is list:
+            for name in nodes:
+                search.enter(self._number(name), role)
+        elif nodes is not None or role != OBSERVED:
+            for node in self.numbers(nodes):
+                search.enter(node, role)
 
     def _named(self, nodes: list[int]) -> list[Hashable]:
         return [self.names[node] for node in nodes]
 
     def separated(self, x: Any, y: Any, given: Any) -> bool:
         """Whether no ball gets from x to y. Only observed colliders are open."""
-        search = self._ask(self.numbers(x), self.numbers(y), self._if_any(given))
+        search = self._borrow()
+        self._enter(search, x, FROM_X)
+        self._enter(search, y, FROM_Y)
+        self._enter(search, given, OBSERVED)
         met = search.meet(2 * self.size)
         self._release(search)
         return not met
@@ -291,12 +303,12 @@ class Wiring:
     def blanket(self, x: Any, hidden: Any) -> frozenset[Hashable]:
         """The nodes that a ball from x reaches when all but x and `hidden` are observed."""
         search = self._borrow()
-        sources = self.numbers(x)
         search.flipped = OBSERVED | OPEN
-        search.flag_all(sources, OBSERVED | OPEN)
+        self._enter(search, x, FROM_X)
+        for k in range(search.x.count):
+            search.flag(search.x.queue[k] >> 1, OBSERVED | OPEN)
         if hidden:
             search.flag_all(self.numbers(hidden), OBSERVED | OPEN)
-        search.start(search.x, sources)
         search.roll(search.x)
         found = frozenset(search.found_by(search.x, OBSERVED))
         self._release(search)
@@ -538,12 +550,12 @@ class Search:
 
     def lay_out(self, wiring: Wiring) -> "Search":
         size = wiring.size + 1
-        space = zeros(11 * size)  # one allocation, or a small graph's first question costs many
+        space = zeros(12 * size)  # one allocation, or a small graph's first question costs many
         self.names = wiring.names
         self.everyone: frozenset[Hashable] | None = None  # the names, once they are needed
         self.first = wiring.first
         self.far = wiring.far
-        self.flags = NO_FLAGS * size
+        self.flags = space[11 * size :]
         self.flipped = 0  # flags read inverted, to set one on nearly every node at no cost
         self.listed = space[:size]
         self.swept = space[size : 2 * size]  # the nodes of the last `spread`
@@ -651,9 +663,21 @@ class Search:
     def start(self, ball: Ball, nodes: list[int]) -> None:
         """Put the ball on `nodes`, free to leave by any edge and never to come back."""
         for node in nodes:
-            if not self.flags[node] & ball.bit:
-                self.put(ball, 2 * node + TAIL)
-                self.flags[node] |= ball.bit << HEAD
+            self._start_at(ball, node)
+
+    def _start_at(self, ball: Ball, node: int) -> None:
+        if not self.flags[node] & ball.bit:
+            self.put(ball, 2 * node + TAIL)
+            self.flags[node] |= ball.bit << HEAD
+
+    def enter(self, node: int, role: int) -> None:
+        """Put a node of a question on the side of x or y, or among the observed, in that order."""
+        if self.flags[node] & (FROM_X | FROM_Y) & ~role:
+            raise OverlapError.of(self.names[node], given=role == OBSERVED)
+        if role == OBSERVED:
+            self.flag(node, OBSERVED | OPEN)
+        else:
+            self._start_at(self.x if role == FROM_X else self.y, node)
 
     def put(self, ball: Ball, port: int) -> None:
         """Begin as if the ball had arrived at `port`."""
