@@ -57,8 +57,7 @@ def front_door_set(effect: Effect, unavailable: frozenset[Node]) -> frozenset[No
     if graph.fixed:  # constants, which confound nothing
         graph = graph.subgraph([node for node in graph.nodes if node not in graph.fixed])
     barred = unavailable.difference(effect.x, effect.y)
-    found = graph._kernel.front_door(list(effect.x), list(effect.y), barred)
-    return None if found is None else frozenset(found)
+    return graph._kernel.front_door(list(effect.x), list(effect.y), barred)
 
 
 def front_door(g: GraphLike, x: Nodes, y: Nodes, *, exclude: Nodes = ()) -> frozenset[Node] | None:
@@ -70,8 +69,7 @@ def front_door(g: GraphLike, x: Nodes, y: Nodes, *, exclude: Nodes = ()) -> froz
     frozenset({'tar'})
     """
     if type(exclude) is tuple and not exclude and (wiring := plain_wiring(g, "total")) is not None:
-        found = wiring.front_door(x, y, g.latent)
-        return None if found is None else frozenset(found)
+        return wiring.front_door(x, y, g.latent)
     return explain_front_door(g, x, y, exclude=exclude).nodes
 
 

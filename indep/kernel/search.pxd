@@ -68,7 +68,7 @@ cdef class Wiring:
     cpdef list adjustment_set(self, x, y, latent)
     cpdef frozenset causal_parents(self, x, y)
     @cython.locals(k=int, node=int, seen=int)
-    cpdef list front_door(self, x, y, latent)
+    cpdef frozenset front_door(self, x, y, latent)
     @cython.locals(k=int, node=int)
     cdef _front_door_candidates(self, Search search, list x, list y, list barred)
 
@@ -88,6 +88,7 @@ cdef class Ball:
 cdef class Search:
     cdef tuple names
     cdef frozenset everyone
+    cdef set gathered
     cdef int[::1] first, far, flags, listed, swept, toward
     cdef int flipped, listed_count, swept_count, meeting, work
     cdef bint cut
@@ -130,8 +131,8 @@ cdef class Search:
     @cython.locals(found="int[::1]", level=int, port=int, _=int, flags=int)
     cdef int[::1] distances(self)
     cdef inline bint stands_for_node(self, Ball ball, int port) noexcept
-    @cython.locals(k=int, flags=int)
-    cdef list found_by(self, Ball ball, int observed)
+    @cython.locals(k=int, node=int)
+    cdef frozenset found_by(self, Ball ball, int observed)
     @cython.locals(k=int, flags=int)
     cdef list stopped_at(self, Ball ball)
     @cython.locals(size=int, inside=int, outside=int, node=int, hit=int, k=int)

@@ -310,7 +310,7 @@ class Wiring:
         if hidden:
             search.flag_all(self.numbers(hidden), OBSERVED | OPEN)
         search.roll(search.x)
-        found = frozenset(search.found_by(search.x, OBSERVED))
+        found = search.found_by(search.x, OBSERVED)
         self._release(search)
         return found
 
@@ -453,7 +453,7 @@ class Wiring:
         self._release(search)
         return found
 
-    def front_door(self, x: Any, y: Any, latent: Collection[Any]) -> list[Hashable] | None:
+    def front_door(self, x: Any, y: Any, latent: Collection[Any]) -> frozenset[Hashable] | None:
         """A minimal front-door set, in linear time (Wienöbst, van der Zander, Liśkiewicz 2024)."""
         sources, targets = self.numbers(x), self.numbers(y)
         self._release(self._effect(sources, targets, [], latent, True))
@@ -553,6 +553,7 @@ class Search:
         space = zeros(12 * size)  # one allocation, or a small graph's first question costs many
         self.names = wiring.names
         self.everyone: frozenset[Hashable] | None = None  # the names, once they are needed
+        self.gathered: set[Hashable] = set()  # to copy it is cheaper than to read a new list
         self.first = wiring.first
         self.far = wiring.far
         self.flags = space[11 * size :]
@@ -775,14 +776,14 @@ class Search:
         """True for just one of a node's arrivals."""
         return port & 1 == TAIL or not self.flags[port >> 1] & ball.bit
 
-    def found_by(self, ball: Ball, observed: int) -> list[Hashable]:
+    def found_by(self, ball: Ball, observed: int) -> frozenset[Hashable]:
         """The observed, or else the unobserved, nodes that the ball has reached."""
-        found = []
         for k in range(ball.count):
-            port = ball.queue[k]
-            flags = self.flags[port >> 1] ^ self.flipped
-            if flags & OBSERVED == observed and self.stands_for_node(ball, port):
-                found.append(self.names[port >> 1])
+            node = ball.queue[k] >> 1
+            if (self.flags[node] ^ self.flipped) & OBSERVED == observed:
+                self.gathered.add(self.names[node])
+        found = frozenset(self.gathered)
+        self.gathered.clear()
         return found
 
     def stopped_at(self, ball: Ball) -> list[int]:
@@ -799,7 +800,7 @@ class Search:
         """The unobserved nodes that x's ball has reached. The set costs more than the search."""
         size = len(self.names)
         if 4 * self.x.count < size:
-            return frozenset(self.found_by(self.x, 0))
+            return self.found_by(self.x, 0)
         # For many nodes, a sweep in order reads memory faster. The rest go to the far end.
         inside, outside = 0, size - 1
         for node in range(size):

@@ -17,6 +17,7 @@ from indep.core.graph import Edge, Graph, Node
 from indep.core.phrases import Phrase, Text, name, names
 from indep.figures.scene import FEW, Band, Scene, View, note
 from indep.figures.views.graphs import build_view, first_few, shared_if_small
+from indep.figures.views.separation import trail_steps
 from indep.structure.trails import Junction, Trail, member_note
 
 MOST_TRAILS = 12  # of each state; their bands merge, so more would add little
@@ -141,11 +142,13 @@ def verdict_scene(verdict: AdjustmentVerdict) -> Scene:
         every = islice(effect.biasing_trails(None), 2)
         blocked = [Trail(effect.question(given), trail.ports) for trail in every]
     _show_blocked(scene, blocked)
-    subject = "adjusting for " + _set(given) if given else Phrase("no adjustment")
+    subject = "adjusting for " + _set(given)
     if verdict.holds:
-        scene.caption = subject + (" identifies it" if given else " is needed")
+        scene.caption = subject + " identifies it" if given else "no adjustment is needed"
     elif verdict.witness:
-        scene.caption = subject + " leaves open " + _path(verdict.witness)
+        opening = subject + " leaves open " if given else "without adjustment, this is open: "
+        scene.caption = opening + _path(verdict.witness)
+        scene.steps = [step._replace(title=scene.title) for step in trail_steps([verdict.witness])]
     else:
         scene.caption = subject + " is wrong: " + names(verdict.forbidden, FEW) + " must stay out"
     return scene
@@ -253,7 +256,8 @@ def controls_card() -> View:
         verdict = explain_adjustment(Graph(text), "X", "Y", given="Z")
         row = next(row for row in verdict.covariates if row.node == "Z")
         scenes.append(scene := verdict_scene(verdict))
-        scene.notes, scene.title = [], row.role.capitalize()
+        scene.notes, scene.steps, scene.title = [], [], row.role.capitalize()
+        scene.caption_look = ("caption", "verdict", "note" if verdict.holds else "warning")
         if row.advice == "harmless":
             scene.caption = f"neutral: {row.precision} precision"
         elif verdict.holds:
@@ -262,4 +266,5 @@ def controls_card() -> View:
             harm = "opens a biasing trail" if verdict.witness else "distorts the effect"
             scene.caption = f"bad: {harm}"
     title = "Should " + name("Z") + " be adjusted for?"
-    return View(scenes, title, legend=LEGEND, columns=3, description="Good and bad controls.")
+    said = "Good, neutral and bad controls."
+    return View(scenes, title, legend=LEGEND, columns=3, one_by_one=True, description=said)
