@@ -18,9 +18,8 @@ from indep.core.graph import Graph, Node
 from indep.core.phrases import Phrase, name
 from indep.errors import IndepError
 from indep.kernel import HEAD, TAIL
+from indep.structure.trails import SIGNS
 
-SIGNS = {"->": "→", "<-": "←", "<->": "↔", "--": "—"}
-SIGNS |= {"o->": "o→", "<-o": "←o", "o-o": "o—o", "o--": "o—", "--o": "—o"}
 _Step = tuple[int, int]  # the node before, where that matters, and the node
 
 

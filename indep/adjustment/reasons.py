@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 
-from indep.adjustment.amenability import SIGNS
 from indep.adjustment.effect import Effect
 from indep.core import words
 from indep.core.blocks import Block, Indent, Sentence, TrailLine, more
 from indep.core.graph import Node
 from indep.core.phrases import Phrase, name
 from indep.kernel import HEAD, TAIL
-from indep.structure.trails import Junction, Trail
+from indep.structure.trails import SIGNS, Junction, Trail
 
 SHOWN_FORBIDDEN = 5
 _HARM = {

@@ -17,7 +17,6 @@ from indep.core.graph import Edge, Graph, Node
 from indep.core.phrases import Phrase, Text, name, names
 from indep.figures.scene import FEW, Band, Scene, View, note
 from indep.figures.views.graphs import build_view, first_few, shared_if_small
-from indep.figures.views.separation import trail_steps
 from indep.structure.trails import Junction, Trail, member_note
 
 MOST_TRAILS = 12  # of each state; their bands merge, so more would add little
@@ -148,7 +147,6 @@ def verdict_scene(verdict: AdjustmentVerdict) -> Scene:
     elif verdict.witness:
         opening = subject + " leaves open " if given else "without adjustment, this is open: "
         scene.caption = opening + _path(verdict.witness)
-        scene.steps = [step._replace(title=scene.title) for step in trail_steps([verdict.witness])]
     else:
         scene.caption = subject + " is wrong: " + names(verdict.forbidden, FEW) + " must stay out"
     return scene
