@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeAlias
 
+from indep import limits
 from indep.adjustment.admissible import Admissible
 from indep.adjustment.roles import Role, roles
 from indep.core import typeset, words
@@ -116,6 +117,7 @@ class Covariates(Listing[Covariate]):
 
     def to_csv(self) -> str:
         """Every row, whatever the limit."""
+        limits.REPORTED_COVARIATES.check(len(self.roles))
         rows = track(self.generate(), self.key, len(self.roles))
         writer = csv.writer(text := io.StringIO(), lineterminator="\n")
         writer.writerows([HEADER, *((guarded(str(row.node)), *row.cells()) for row in rows)])

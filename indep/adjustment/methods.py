@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from indep import limits
 from indep.adjustment.effect import Effect
 from indep.adjustment.roles import Role
 from indep.core import words
@@ -21,6 +22,7 @@ def _listed(nodes: Sequence[Node]) -> Phrase:
 def methods(effect: Effect, given: Sequence[Node], roles: Mapping[Node, Role]) -> Phrase:
     if not effect.identified_by(given):
         raise IndepError("this set does not identify the effect, so there is nothing to report")
+    limits.REPORTED_COVARIATES.check(len(roles))
     graph, asked = effect.graph, effect.phrase()
     kind = "a directed acyclic graph" if graph.kind == "dag" else KIND_NAMES[graph.kind]
     size = words.count(len(graph.nodes), "variable")

@@ -14,8 +14,8 @@ from indep.core.phrases import Phrase, braced, join, names
 from indep.core.results import Result
 from indep.structure.roles import most_of
 
-# Each choice of nodes to drop costs a search. Past this many edges in all, the search is greedy.
-EDGES_SEARCHED = 100_000
+# Each choice of nodes to drop costs a search. Only so many are tried, over so many edges in all.
+EDGES_SEARCHED = 200_000
 MOST_CHOICES = 1024
 
 
@@ -95,10 +95,11 @@ def find_repair(effect: Effect, given: tuple[Node, ...]) -> Repair:
                     return
                 yield dropped
 
-    starts = (keeping(most_of(doubtful, every.allows)), keeping([]))
+    most = min(MOST_CHOICES, 1 + EDGES_SEARCHED // (1 + effect.back_door.edge_count))
+    kept = most_of(doubtful, every.allows) if len(doubtful) <= most else doubtful
+    starts = map(keeping, [kept, []] if kept else [[]])
     best = min((nodes for nodes in starts if nodes is not None), key=cost)
     left = choices() if doubtful else iter(())
-    most = min(MOST_CHOICES, 1 + EDGES_SEARCHED // (1 + effect.back_door.edge_count))
     for dropped in islice(left, most):
         found = keeping([node for node in doubtful if node not in dropped])
         if found is not None and cost(found) < cost(best):

@@ -14,7 +14,7 @@ from indep.adjustment.repair import Repair, find_repair
 from indep.adjustment.roles import Role
 from indep.core.blocks import Block, Indent, Sentence
 from indep.core.graph import Graph, GraphLike, Node, Nodes
-from indep.core.phrases import Phrase, braced
+from indep.core.phrases import Phrase, names
 from indep.core.results import Verdict
 from indep.structure.trails import Trail, member_note
 
@@ -99,7 +99,7 @@ class AdjustmentVerdict(Verdict):
         asked = self.effect.phrase()
         if self.given:
             verb = " identifies " if self.holds else " does not identify "
-            return "Adjusting for " + braced(self.given) + verb + asked + "."
+            return "Adjusting for {" + names(self.given, 40) + "}" + verb + asked + "."
         if self.holds:
             return "No adjustment is needed to identify " + asked + "."
         return "Without adjustment, " + asked + " is not identified."

@@ -1,5 +1,7 @@
 """A smallest separator, as a minimum cut of the moral graph of the anterior nodes."""
 
+from array import array
+
 from indep.core.graph import Node
 from indep.kernel import HEAD, TAIL
 from indep.structure.question import Question
@@ -20,18 +22,22 @@ def smallest_cut(question: Question, barred: frozenset[Node]) -> list[Node]:
     inside = set(wiring.numbers(wiring.anterior([*question.x, *question.y, *question.given])))
     uncuttable = {*x, *y, *wiring.numbers(barred)}
     source, sink, endless = 3 * wiring.size, 3 * wiring.size + 1, wiring.size + 1
-    arcs = [(source, 3 * node + ENTRANCE, endless) for node in x]
-    arcs += ((3 * node + EXIT, sink, endless) for node in y)
+    arcs = array("i")  # flat triples of tail, head and capacity; tuples would take ten times this
+    for node in x:
+        arcs.extend((source, 3 * node + ENTRANCE, endless))
+    for node in y:
+        arcs.extend((3 * node + EXIT, sink, endless))
     for node in inside.difference(include):
-        arcs.append((3 * node + ENTRANCE, 3 * node + EXIT, endless if node in uncuttable else 1))
+        arcs.extend((3 * node + ENTRANCE, 3 * node + EXIT, endless if node in uncuttable else 1))
     for node in inside:
         hub = 3 * node + HUB
         for member in (node, *wiring.linked(node, HEAD, TAIL)):
-            arcs += (3 * member + EXIT, hub, endless), (hub, 3 * member + ENTRANCE, endless)
+            arcs.extend((3 * member + EXIT, hub, endless, hub, 3 * member + ENTRANCE, endless))
         for mark, part in ((HEAD, HUB), (TAIL, ENTRANCE)):  # the edges <-> and --
-            others = inside.intersection(wiring.linked(node, mark, mark))
-            arcs += ((hub, 3 * other + part, endless) for other in others)
-    tails, heads, capacities = np.array(arcs, np.int32).T
+            for other in wiring.linked(node, mark, mark):
+                if other in inside:
+                    arcs.extend((hub, 3 * other + part, endless))
+    tails, heads, capacities = np.frombuffer(arcs, np.int32).reshape(-1, 3).T
     network = csr_array((capacities, (tails, heads)), shape=(sink + 1, sink + 1))
     spare = network - maximum_flow(network, source, sink).flow
     reached = set(breadth_first_order(spare > 0, source, return_predecessors=False).tolist())

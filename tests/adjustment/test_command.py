@@ -7,8 +7,8 @@ import pytest
 
 import indep
 from indep.adjustment.front_door import explain_front_door
-from indep.figures import controls_card
 from indep.figures.views import view_of
+from indep.figures.views.adjustment import controls_card
 from tests.adjustment.linear import studies
 from tests.figures import svgs
 

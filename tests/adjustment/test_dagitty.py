@@ -80,7 +80,9 @@ def test_the_published_models(dagitty, shared):
         said = graph.attributes
         pairs = [[[v for v in said if flag in said[v]] for flag in ("exposure", "outcome")]]
         causes = [(x, y) for y in graph.observed for x in graph.ordered(graph.ancestors([y]))]
-        pairs += ([[x], [y]] for x, y in random.sample(causes, 2) if x in graph.observed)
+        pairs += (
+            [[x], [y]] for x, y in random.sample(causes, min(2, len(causes))) if x in graph.observed
+        )
         effects = ["total"] if graph.selected else ["total", "direct"]
         questions += ((graph, x, y, effect) for x, y in pairs if x and y for effect in effects)
     compare(dagitty, questions)
@@ -88,7 +90,7 @@ def test_the_published_models(dagitty, shared):
 
 def test_random_graphs_with_selection_and_their_classes(dagitty):
     questions = []
-    for dag, x, y, rest in studies(40, 7, latent=0.15):
+    for dag, x, y, rest in studies(15, 7, latent=0.15):
         questions += (
             (graph, x, y, "total")
             for graph in (

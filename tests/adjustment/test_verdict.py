@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from indep import IndepError, adjusts, explain_adjustment
+from indep import IndepError, TooLargeError, adjusts, explain_adjustment
 from indep.adjustment import repair
 from tests import oracles
 from tests.adjustment.linear import Linear, close, studies
@@ -121,6 +121,15 @@ def test_the_collider_that_adjusting_opened_is_named():
 def test_a_forbidden_descendant_comes_with_its_path():
     said = str(explain_adjustment("X -> A -> M -> Y; M -> B -> D", "X", "Y", given="D"))
     assert "D is a descendant of a mediator" in said and "X → A → M → B → D" in said
+
+
+def test_a_report_on_too_many_covariates_is_refused_and_the_verdict_is_not():
+    edges = [("X", "Y"), *((k, end) for k in range(10_001) for end in "XY")]
+    verdict = explain_adjustment(edges, "X", "Y", given=range(10_001))
+    assert "and 9,951 more covariates" in str(verdict) and len(verdict.roles) == 10_001
+    for report in (verdict.methods, verdict.covariates.to_csv):
+        with pytest.raises(TooLargeError):
+            report()
 
 
 def test_the_paragraph_reports_only_a_valid_set():
