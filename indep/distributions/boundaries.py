@@ -19,11 +19,11 @@ from indep.core.progress import track
 from indep.core.results import Result, all_hold
 from indep.distributions.neighborhoods import Neighborhoods
 from indep.distributions.oracle import TOLERANCE, Oracle
+from indep.distributions.verdict import DistributionVerdict
 from indep.errors import IndepError, TooLargeError
+from indep.models import Gaussian
 from indep.models.variables import chosen
 from indep.structure.separators import separators
-
-HUB = 32  # tables at one variable, past which its neighbours are not all conditioned on
 
 
 @dataclass(frozen=True, repr=False)
@@ -96,7 +96,7 @@ def _boundaries(
     """A boundary among the variables that are left in `tables`, and some other ones."""
 
     def independent(node: Node, given: Iterable[Node]) -> bool:
-        return bool(oracle.decided(Claim.trusted((x, (node,), tuple(given)))))
+        return oracle.independent(Claim.trusted((x, (node,), tuple(given))))
 
     def rest(*dropped: Node) -> list[Node]:
         """All the other variables, as far as they matter."""
@@ -208,33 +208,34 @@ def _undirected(oracle: Oracle, tables: Neighborhoods) -> MinimalIMap:
         (u, v) for u in nodes for v in sorted(tables.near(u), key=place) if place(u) < place(v)
     ]
 
-    def rest(u: Node, v: Node) -> tuple[Node, ...]:
-        """The others that matter. Without zeros, the neighbours of either end would do."""
-        ends = sorted((u, v), key=tables.degree)
-        if oracle.no_zeros and tables.degree(ends[1]) > HUB:
-            del ends[1]
-        return tuple(sorted(tables.near(*ends) - {u, v}, key=place))
+    def given_the_rest(pair: tuple[Node, Node]) -> Claim:
+        """On just the others that matter. Without zeros, the neighbours of either end will do."""
+        u, v = sorted(pair, key=tables.degree)
+        near = tables.near(u) - {v} if oracle.no_zeros else tables.near(u, v)
+        return Claim.trusted(((u,), (v,), tuple(sorted(near, key=place))))
 
     # An edge between two nodes that are dependent given the rest is in every I-map.
-    given_the_rest = {
-        (u, v): oracle.decided(Claim.trusted(((u,), (v,), rest(u, v))))
-        for u, v in track(pairs, "pairs", len(pairs))
+    claims = map(given_the_rest, track(pairs, "pairs", len(pairs)))
+    doubtful = {
+        pair: claim for pair, claim in zip(pairs, claims, strict=True) if oracle.independent(claim)
     }
-    doubtful = [pair for pair in pairs if given_the_rest[pair].holds]
 
     def without(gone: Iterable[tuple[Node, Node]]) -> Graph:
         left = set(pairs).difference(gone)
         return Graph([(u, "--", v) for u, v in pairs if (u, v) in left], nodes=nodes)
 
-    if not doubtful or (all(given_the_rest[p].robust for p in doubtful) and oracle.positive(nodes)):
+    # Only in a Gaussian can a gap within the tolerance hide a large one.
+    verdicts: Iterable[DistributionVerdict] = map(oracle.verdict, doubtful.values())
+    robust = not isinstance(oracle.source, Gaussian) or all(each.robust for each in verdicts)
+    if not doubtful or (robust and oracle.positive(nodes)):
         return MinimalIMap(without(doubtful), None, ())
     removed: list[tuple[Node, Node]] = []
-    for u, v in track(doubtful[::-1], "edges", len(doubtful)):
+    for u, v in track(reversed(doubtful), "edges", len(doubtful)):
         # The new separations all follow from the old ones and those of u from v.
-        claims = (
+        new = (
             Claim([u], [v], given) for given in separators(without([*removed, (u, v)]), [u], [v])
         )
-        verdicts = oracle.verdicts(claims, "removing an edge")
+        verdicts = oracle.verdicts(new, "removing an edge")
         if all_hold(verdict.holds for verdict in verdicts) is None:
             oracle.decided(next(each.claim for each in verdicts if each.holds is None))  # raises
         if all(verdict.holds for verdict in verdicts):

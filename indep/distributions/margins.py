@@ -47,16 +47,16 @@ class Margins:
         source = self.source
         if isinstance(source, Factor):
             return logarithm(source.marginal(variables).values)
-        if self._count < FEW or self._tree is None:
+        if self._count < FEW or self.tree is None:
             return source._log_weights(variables, self.selection)
         shape = [len(self.states[variable]) for variable in variables]
         refuse_large(shape, "the margin")
         numbers = source.graph._wiring.numbers(variables)
         keep = tuple(number for number, size in zip(numbers, shape, strict=True) if size > 1)
-        return self._tree.log_margin(keep).reshape(shape)
+        return self.tree.log_margin(keep).reshape(shape)
 
     @cached_property
-    def _tree(self) -> JunctionTree | None:
+    def tree(self) -> JunctionTree | None:
         assert isinstance(self.source, Network)
         tables: list[Table] = reduced(self.source.tables, self.source._numbered(self.selection))
         order = plan([scope for scope, _ in tables], self.source._sizes, ())

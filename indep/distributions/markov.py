@@ -22,10 +22,11 @@ from indep.distributions.oracle import TOLERANCE, Oracle
 from indep.distributions.verdict import DistributionVerdict
 from indep.errors import IndepError, TooLargeError
 from indep.models.roles import without_roles
-from indep.structure.imaps import basis
+from indep.structure.imaps import basis, check_markov_graph
 from indep.structure.statements import independences
 
 GLOBAL = "The global Markov property"
+LARGE = 300  # nodes, past which statements are first compared between the two graphs, unlisted
 COMPARED = ("pairwise", "local", "global")
 OUTCOMES = {True: "holds", False: "fails", None: "undecided"}
 
@@ -73,6 +74,8 @@ def _verdicts(graph: Graph, oracle: Oracle, property: str) -> tuple[Distribution
 
 
 def _check_global(graph: Graph, oracle: Oracle) -> Report:
+    if len(graph.nodes) > LARGE and (report := _between_graphs(graph, oracle)) is not None:
+        return report
     if is_plain(graph) and graph.kind != "undirected":
         return _by_theorem(graph, oracle, "local", "In a DAG")
     if oracle.graph is not None:
@@ -88,6 +91,26 @@ def _check_global(graph: Graph, oracle: Oracle) -> Report:
         return _by_theorem(graph, oracle, "local", condition)  # n claims in place of n²
     zeros = f"The distribution {'may have' if positive is None else 'has'} zeros"
     return _one_by_one(graph, oracle, zeros)
+
+
+def _between_graphs(graph: Graph, oracle: Oracle) -> Report | None:
+    """The local statements, with numbers only for those that the model's own graph lacks.
+
+    Listed in full they name n² nodes. None unless this settles the global property.
+    """
+    own = oracle.graph
+    if not (own and not own.temporal and is_plain(own) and is_plain(oracle.against)):
+        return None
+    with suppress(TooLargeError):
+        implied = check_markov_graph(graph, own, "local").verdicts
+        lacking = (verdict.claim for verdict in implied if not verdict.holds and verdict.claim)
+        measured = oracle.verdicts(lacking, "the local Markov property")
+        note = "The local statements were put to the model's own graph, and then to its numbers."
+        report = Report((*(each for each in implied if each.holds), *measured), GLOBAL, note)
+        theorem = graph.kind != "undirected" or oracle.no_zeros or not measured
+        if report.violations or (theorem and all(verdict.robust for verdict in measured)):
+            return report
+    return None
 
 
 def _by_theorem(graph: Graph, oracle: Oracle, property: str, condition: str) -> Report:

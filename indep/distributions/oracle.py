@@ -34,6 +34,7 @@ PLAIN = 8  # a claim on no more variables than this is measured just as it was p
 QUICK_CELLS = 2**20  # on a network, a larger claim is first searched for a part that fails:
 PARTS = 50  # among this many pairs of variables,
 STRATA = 32  # each at this many assignments of the given ones
+FAR = 32  # tables that one claim needs
 
 
 class Oracle:
@@ -69,6 +70,7 @@ class Oracle:
             self.margins = Margins(source, self._selection)
         self._conditioned = tuple(filter(self._can_vary, self._known))
         self._intractable = False  # a small margin did not fit, so planning more is wasted time
+        self._by_tree = False  # a claim reached far, so a junction tree will serve the next better
 
     def _respelled(self, graph: Graph) -> Graph:
         """The graph, with its nodes spelled as the distribution's variables are."""
@@ -129,11 +131,42 @@ class Oracle:
     def _shows(self, dependence: Dependence) -> bool:
         return dependence.gap > max(self.tolerance, dependence.rounding)
 
-    def decided(self, claim: Claim) -> DistributionVerdict:
-        """The verdict, for a job that can't go on without it."""
+    def independent(self, claim: Claim) -> bool:
+        """The bare answer, for a job that asks many and can't go on without any of them."""
+        if isinstance(self.source, Network) and self.no_zeros and not self._by_tree:
+            with suppress(TooLargeError):
+                return not self._interact(self.source, self._independence(claim))
+        return self.decided(claim)
+
+    def decided(self, claim: Claim) -> bool:
         if (verdict := self.verdict(claim)).holds is None:
             raise IndepError(f"{verdict} A larger tolerance would count that as independence")
-        return verdict
+        return verdict.holds
+
+    def _interact(self, network: Network, claim: Claim) -> bool:
+        """Without zeros, x and y are independent just when their odds ratios are all 1.
+
+        A table that does not tie them together changes no odds ratio. Leaving such tables out
+        saves nearly all the work, and moves the gap by a factor of at most four.
+        """
+        x, y, given = map(list, claim.parts)
+        own = {*network.graph._wiring.numbers(x + given)}
+        needed = (network.tables[k] for k in network._requisite(x, y + given))
+        tables = [table for table in needed if not own.issuperset(table[0])]
+        self._by_tree = len(tables) > FAR and self.margins.tree is not None
+        used = {network.variables[variable] for scope, _ in tables for variable in scope}
+        x, y, given = (
+            [node for node in part if node in used and node not in self._selection]
+            for part in (x, y, given)
+        )
+        if not (x and y):
+            return False
+        sizes = [len(network.states[variable]) for variable in x + y + given]
+        refuse_large(sizes, "the claim", limits.CLAIM_CELLS._replace(most=QUICK_CELLS))
+        logs = network._log_sum(tables, x + y + given, self._selection).reshape(sizes)
+        smaller = Claim.trusted((tuple(x), tuple(y), tuple(given)))
+        found = table_dependence(smaller, network.states, logs, network._rounding, False)
+        return self._shows(found) or (found.rounding > NEGLIGIBLE and not self.decided(claim))
 
     def verdicts(self, claims: Iterable[Claim], what: str) -> tuple[DistributionVerdict, ...]:
         """A list that is too long is refused. A claim that is too large is undecided."""

@@ -164,10 +164,13 @@ class BayesNet(Network):
                     found.append(parent)
         return found
 
+    def _requisite(self, asked: list[Node], given: list[Node]) -> list[int]:
+        return self.graph._wiring.requisite(asked, given)[0]
+
     def _posterior(self, asked: list[Node], seen: dict[Node, int]) -> Array:
-        wiring = self.graph._wiring
-        evidence = dict(zip(wiring.numbers(list(seen)), seen.values(), strict=True))
-        needed, _ = wiring.requisite(asked, list(seen))
+        given = list(seen)
+        evidence = dict(zip(self.graph._wiring.numbers(given), seen.values(), strict=True))
+        needed = self._requisite(asked, given)
         weights = self._weights(needed, asked, seen)
         # The rest of the evidence can't change the answer, only be impossible.
         unused = evidence.keys() - needed

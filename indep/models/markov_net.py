@@ -68,22 +68,28 @@ class MarkovNet(Network):
     def _listed(self) -> list[Factor]:
         return list(self.factors)
 
+    @cached_property
+    def _tables_at(self) -> list[list[int]]:
+        found: list[list[int]] = [[] for _ in self.states]
+        for k, (scope, _) in enumerate(self.tables):
+            for variable in scope:
+                found[variable].append(k)
+        return found
+
+    def _requisite(self, asked: list[Node], given: list[Node]) -> list[int]:
+        reached, _ = self.graph._wiring.requisite(asked, given)
+        return sorted({k for variable in reached for k in self._tables_at[variable]})
+
     def _posterior(self, asked: list[Node], seen: dict[Node, int]) -> Array:
+        needed, table = self._requisite(asked, list(seen)), self.tables.__getitem__
+        weights = rescaled(self._log_sum(map(table, needed), asked, seen))
         # Tables that the evidence cuts off can't change the answer, only make it impossible.
-        near = {*asked, *self.graph._wiring.reachable(asked, list(seen))}
-        requisite: list[Table] = []
-        doubtful: list[Table] = []
-        for factor, table, positive in zip(self.factors, self.tables, self._positive, strict=True):
-            if not near.isdisjoint(factor.states):
-                requisite.append(table)
-            elif not positive:
-                doubtful.append(table)
-        weights = rescaled(self._log_sum(requisite, asked, seen))
-        return weights * (self._log_sum(doubtful, [], seen) > -inf)
+        doubtful = sorted(self._with_zeros.difference(needed))
+        return weights * (self._log_sum(map(table, doubtful), [], seen) > -inf)
 
     @cached_property
-    def _positive(self) -> list[bool]:
-        return [bool(values.all()) for _, values in self.tables]
+    def _with_zeros(self) -> frozenset[int]:
+        return frozenset(k for k, (_, values) in enumerate(self.tables) if not values.all())
 
     def log_partition_function(self) -> float:
         if self._log_z == -inf:

@@ -62,6 +62,10 @@ class Network(Frozen, Model):
         """P(asked | seen) up to a constant: all zeros if the evidence is impossible."""
 
     @abstractmethod
+    def _requisite(self, asked: list[Node], given: list[Node]) -> list[int]:
+        """The numbers of the tables that P(asked | given) needs."""
+
+    @abstractmethod
     def log_partition_function(self) -> float:
         """log Z, where Z is the sum over all assignments of the product of the tables."""
 

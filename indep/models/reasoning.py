@@ -23,8 +23,9 @@ from indep.models.network import Network
 from indep.models.roles import without_roles
 from indep.models.sequential import log_posteriors
 from indep.models.variables import Evidence, State, assignment, chosen, observed, refuse_large
-from indep.structure.trails import Trail
-from indep.structure.verdict import check_graph
+from indep.structure.question import Question
+from indep.structure.roles import separated
+from indep.structure.trails import Trail, shortest_active_trail
 
 Kind = Literal[
     "prior", "causal", "evidential", "intercausal", "irrelevant", "connected", "observed"
@@ -56,7 +57,8 @@ class Step:
     def trail(self) -> Trail | None:
         if self._graph is None or not self.posterior.states:
             return None
-        return check_graph(self._graph, self._claim).witness
+        question = Question(self._graph, *self._claim.parts)
+        return shortest_active_trail(question) if all(question.searched[:2]) else None
 
     @cached_property
     def _reasoning(self) -> tuple[Kind, Text]:
@@ -155,7 +157,7 @@ def explain_query(model: Network | Factor, x: Nodes, *, given: Evidence = None) 
         varying = {node for node in model.graph.fixed if len(model.states[node]) > 1}
         graph = None if model.graph.temporal else without_roles(model._imap, varying)
         posteriors = _at_once(model, last, seen)
-    prior, *later = posteriors or _one_by_one(model, asked, states)
+    prior, *later = posteriors or _one_by_one(model, graph, asked, states)
     order = tuple(states)
     steps = (
         Step(variable, states[variable], posterior, graph, order, number)
@@ -183,11 +185,12 @@ def _at_once(model: Network, last: Factor, seen: dict[Node, int]) -> list[Factor
 
 
 def _one_by_one(
-    model: Network | Factor, asked: list[Node], states: dict[Node, State]
+    model: Network | Factor, graph: Graph | None, asked: list[Node], states: dict[Node, State]
 ) -> Iterator[Factor]:
     selected = model.graph.selected if isinstance(model, Network) else ()
     seen = {variable: state for variable, state in states.items() if variable in selected}
-    yield model.query(asked, given=seen)
+    yield (posterior := model.query(asked, given=seen))
     for variable, state in track(states.items(), "observations", len(states)):
+        known = variable in seen or (graph and separated(graph, [variable], asked, list(seen)))
         seen[variable] = state
-        yield model.query(asked, given=seen)
+        yield (posterior := posterior if known else model.query(asked, given=seen))

@@ -184,4 +184,13 @@ def test_local_statements_stand_in_where_the_pairs_are_too_many():
     model = indep.random_model([*chain, (10, "--", 20)], kind="gaussian")
     report = indep.check_markov(chain, model)
     assert {node for verdict in report.violations for node in verdict.claim.parts[0]} == {10, 20}
-    assert "positive, so the local property" in report.note
+    assert "local statements were put to the model's own graph" in report.note
+    marked = Graph(chain, nodes=["constant"], fixed="constant")  # which rules that way out
+    assert "positive, so the local property" in indep.check_markov(marked, model).note
+
+
+def test_a_long_chain_is_checked_without_listing_its_statements():
+    chain = [(k, k + 1) for k in range(5000)]
+    model = indep.random_model([*chain, (10, 20)])
+    assert check_markov(model.graph, model).holds
+    assert [verdict.claim.x for verdict in check_markov(chain, model).violations] == [{20}]
