@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import product
-from math import inf, prod
+from math import inf
 from typing import NamedTuple, TypeAlias
 
 from indep import limits
@@ -40,16 +40,6 @@ class Join(NamedTuple):
     link: Link
 
 
-def unrolled_size(template: Template, sizes: Mapping[str, int], times: int = 1) -> int:
-    """At least as many nodes and edges as an unrolling has."""
-    groups = [*((v,) for v in template.order), *((link.u, link.v) for link in template.links)]
-    return sum(
-        prod(sizes[plate] for plate in {plate for v in group for plate in v.plates})
-        * (times if any(v.timed for v in group) else 1)
-        for group in groups
-    )
-
-
 class Copies:
     """A template whose plates are unrolled on these `indices`. Time is still open.
 
@@ -71,14 +61,7 @@ class Copies:
 
     def size(self, times: int) -> int:
         """The nodes and edges at so many times."""
-        constant, each_time = self._sizes
-        return constant + each_time * times
-
-    @cached_property
-    def _sizes(self) -> tuple[int, int]:
-        sizes = {plate: len(listed) for plate, listed in self.indices.items()}
-        constant = unrolled_size(self.template, sizes, 0)
-        return constant, unrolled_size(self.template, sizes, 1) - constant
+        return self.template.size({p: len(listed) for p, listed in self.indices.items()}, times)
 
     def check_size(self, times: int) -> None:
         limits.UNROLLED_SIZE.check(self.size(times))

@@ -7,7 +7,7 @@ from indep.core.arguments import several
 from indep.core.graph import Graph, Node, Nodes
 from indep.structure import roles
 from indep.structure.question import Question
-from indep.structure.templates.copies import Copies, unrolled_size
+from indep.structure.templates.copies import Copies
 from indep.structure.templates.evidence import Evidence
 from indep.structure.templates.shortcut import Search, Shortcut
 from indep.structure.templates.template import Template, askable, template_of
@@ -169,8 +169,8 @@ def _room(
     if kept and kept.holds(*wanted):
         return kept
     sizes, times = kept.grown(*wanted) if kept else wanted
-    size = unrolled_size(template, sizes, len(times))
-    if size > max(SMALL, 8 * unrolled_size(template, least[0], len(least[1]))):
+    size = template.size(sizes, len(times))
+    if size > max(SMALL, 8 * template.size(least[0], len(least[1]))):
         return None
     kept = vars(template.graph)[KEPT] = StandIn(template, sizes, times)
     return kept

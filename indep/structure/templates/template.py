@@ -1,8 +1,11 @@
 """A graph with plates or time, read as variables and the links between them."""
 
+from collections import Counter
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
+from math import prod
 from typing import NamedTuple
 
 from indep.core import indices
@@ -94,6 +97,18 @@ class Template:
             elif key not in _NOT_COPIED and not (key == "label" and part.time):
                 variable.attributes[key] = value
         return variable, part.time
+
+    @cached_property
+    def _axes_of_parts(self) -> Counter[tuple[tuple[str, ...], bool]]:
+        parts = [(v, v) for v in self.order] + [(link.u, link.v) for link in self.links]
+        return Counter((u.plates + v.plates, u.timed or v.timed) for u, v in parts)
+
+    def size(self, sizes: Mapping[str, int], times: int) -> int:
+        """At least as many nodes and edges as an unrolling has."""
+        return sum(
+            count * prod(sizes[plate] for plate in set(plates)) * (times if timed else 1)
+            for (plates, timed), count in self._axes_of_parts.items()
+        )
 
     def _topological(self) -> list[Variable]:
         parents: dict[Variable, list[Variable]] = {v: [] for v in self.variables.values()}

@@ -15,7 +15,6 @@ from indep.structure.templates.copies import (
     Naming,
     place_order,
     relative_name,
-    unrolled_size,
 )
 from indep.structure.templates.evidence import Evidence
 from indep.structure.templates.template import TIME, Template, Variable, askable, template_of
@@ -99,9 +98,7 @@ def _always(copy: int, time: int | None) -> bool:
 
 def _counted(template: Template, sizes: Sizes) -> tuple[Copies, range]:
     size = read_sizes(template, sizes)
-    limits.UNROLLED_SIZE.check(
-        unrolled_size(template, size, size.get(TIME, 1)), "give smaller sizes"
-    )
+    limits.UNROLLED_SIZE.check(template.size(size, size.get(TIME, 1)), "give smaller sizes")
     copies = Copies(template, {plate: range(1, size[plate] + 1) for plate in template.plates})
     return copies, range(1, size[TIME] + 1 if template.graph.temporal else 2)
 

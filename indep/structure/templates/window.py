@@ -18,7 +18,7 @@ from indep.structure.templates.excursions import TIMELESS, Excursions
 from indep.structure.templates.terms import GIVEN
 
 FEW_SERIES = 300  # with more, the excursions cost more than looking a little further back does
-DEEPEST = 1_000_000  # the nodes and edges of a window, past which the excursions are worked out
+DEEPEST = 500_000  # the nodes and edges of a window, past which the excursions are worked out
 
 
 class Window:

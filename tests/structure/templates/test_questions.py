@@ -110,8 +110,8 @@ def test_separation_is_a_partial_covariance_of_zero(options):
     assert seen == {True, False}
 
 
-def test_the_work_does_not_grow_with_the_depth_of_the_cause(monkeypatch):
-    monkeypatch.setattr(limits, "EXCURSION_STEPS", limits.EXCURSION_STEPS._replace(most=200_000))
+def test_a_cause_is_found_in_fewer_steps_than_it_lies_back(monkeypatch):
+    monkeypatch.setattr(limits, "EXCURSION_STEPS", limits.EXCURSION_STEPS._replace(most=400_000))
     verdict = check("X[t-1000] -> X[t]; Y[t-1001] -> Y[t]; X[t] -> Y[t]", "X[t] _|_ Y[t-1]")
     forks = [junction.node for junction in verdict.witness.junctions if junction.kind == "fork"]
     assert forks == ["X[t-1000000]"]
