@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 
 from indep.adjustment.effect import Effect
 from indep.core.graph import Node, Nodes
@@ -11,6 +12,8 @@ from indep.errors import IndepError
 from indep.structure.question import Question
 from indep.structure.separators import Constraints
 from indep.structure.trails import Trail
+
+FEW = 100  # up to so many nodes and sets, listing them is quicker than loading SciPy for a flow
 
 
 @dataclass(frozen=True)
@@ -87,6 +90,8 @@ class Admissible:
         found = self.minimal()
         if found is None or len(found) <= len(self.essential) + 1:  # so no flow is needed
             return found
+        if len(self.anterior) <= FEW and len(sets := list(islice(self.every_minimal(), FEW))) < FEW:
+            return min(sets, key=len)
         return self._separators.smallest()
 
     def optimal(self) -> list[Node] | None:
@@ -109,8 +114,10 @@ class Admissible:
     def has_optimum(self) -> bool:
         """Whether the `optimal` set is sure to be the best in every model."""
         effect = self.effect
-        hidden = self.unavailable or effect.graph.kind in ("admg", "mag", "pag")
-        return not hidden and effect.forbidden.keys() >= set(effect.y)
+        graph, causal = effect.graph._member, effect.causal
+        parents = graph.parents(causal).difference(causal)
+        hidden = graph.spouses(causal) or not self.unavailable.isdisjoint(parents)
+        return not hidden and graph.kind != "mag" and set(causal).issuperset(effect.y)
 
     def allows(self, nodes: Iterable[Node]) -> bool:
         """Whether a valid set holds these nodes too."""

@@ -43,7 +43,7 @@ def test_with_only_a_file_it_lists_the_sets_or_judges_the_marked_one(cli, tmp_pa
         ([STUDY, "--effect", "direct"], 0, "{M, A}\n  {M, C}\nThis assumes a linear model"),
         ([STUDY, "--smallest", "--exclude", "A"], 0, "A smallest set is {C}."),
         ([STUDY, "--optimal"], 0, "The optimal set is {C, P}.\n"),
-        ([STUDY, "--optimal", "--exclude", "P"], 0, "no set need be the most precise"),
+        ([STUDY, "--optimal", "--exclude", "C"], 0, "no set need be the most precise"),
         ([STUDY, "--include", "M"], 1, "M is a mediator"),
         ([STUDY, "--exclude", "A", "C"], 1, "C  fork, excluded"),
         ([STUDY, "--limit", "1"], 0, "stops at the limit of 1"),

@@ -1,5 +1,7 @@
 """Judging and finding sets, against regression in linear models."""
 
+import subprocess
+import sys
 from itertools import islice
 from random import Random
 
@@ -7,6 +9,7 @@ import pytest
 
 import indep
 from indep import Graph, IndepError, adjustment_set, adjustment_sets, adjusts
+from indep.adjustment import admissible
 from tests import oracles
 from tests.adjustment.linear import Linear, studies
 
@@ -42,7 +45,9 @@ def test_a_set_for_the_direct_effect_gives_the_weight_and_has_no_descendant_of_t
         assert set(adjustment_sets(graph, x, y, effect="direct")) == oracles.minimal(valid)
 
 
-def test_the_sets_found_are_minimal_smallest_or_all_under_the_constraints():
+@pytest.mark.parametrize("few", [0, admissible.FEW], ids=["by flow", "by listing"])
+def test_the_sets_found_are_minimal_smallest_or_all_under_the_constraints(few, monkeypatch):
+    monkeypatch.setattr(admissible, "FEW", few)
     random = Random(1)
     for graph, x, y, rest in studies(200, 8, **MIXED):
         include, exclude = ([v] if random.random() < 0.3 else [] for v in [*rest, None, None][:2])
@@ -77,10 +82,27 @@ def test_the_optimal_set_has_the_least_variance_whenever_one_set_always_has(hidd
             model = Linear(graph, seed)
             variance = {z: model.variance(x, y, z) for z in valid}
             best = {z for z in best if variance[z] < min(variance.values()) * (1 + 1e-9)}
-        must_exist = not hidden and y[0] in graph.descendants(x)
+        must_exist = valid and adjustment_sets(graph, x, y).admissible.has_optimum
+        assert must_exist or hidden or y[0] not in graph.descendants(x)
         assert found in best or not (best or must_exist), (graph, x, y)
         decided += bool(best)
     assert decided > 50
+
+
+def test_the_smallest_set_may_be_nearest_to_neither_end(monkeypatch):
+    g = "X -> Y; X <- {a b c} <- m <- n -> {d e f} -> Y; X <- {g h} <- k -> {i j} -> Y; n [latent]"
+    assert adjustment_set(g, "X", "Y", smallest=True) == {"m", "k"}
+    monkeypatch.setattr(admissible, "FEW", 0)
+    assert adjustment_set(g, "X", "Y", smallest=True) == {"m", "k"}
+
+
+def test_a_verdict_on_a_study_loads_no_numerical_library():
+    program = (
+        "import indep, sys\n"
+        "str(indep.explain_adjustment('X -> Y; X <- {a b} <- {c d} -> Y', 'X', 'Y'))\n"
+        "assert not {'numpy', 'networkx'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", program], check=True)
 
 
 def test_a_descendant_of_the_exposure_off_the_causal_paths_is_allowed():
@@ -177,8 +199,8 @@ def test_a_fixed_node_needs_no_adjusting_and_may_be_the_exposure():
         ("X -> D -> Y; D [deterministic]", "X", "Y", {}, "deterministic"),
         ("X -> Y; Y [plate=N]", "X", "Y", {}, "unroll"),
         ("X[t-1] -> X[t]", "X[t-1]", "X[t]", {}, "unroll"),
-        (Graph("X -> Y -> X", kind="cyclic"), "X", "Y", {}, "cyclic"),
-        (Graph("X -> Y -> X", kind="linear-cyclic"), "X", "Y", {}, "cyclic"),
+        (Graph("X -> Y -> X", kind="cyclic"), "X", "Y", {}, "cyclic|feedback"),
+        (Graph("X -> Y -> X", kind="linear-cyclic"), "X", "Y", {}, "cyclic|feedback"),
         (Graph("X -> Y", kind="mag"), "X", "Y", {"effect": "direct"}, "need not be a direct"),
     ],
 )
