@@ -6,7 +6,18 @@ from statistics import geometric_mean
 
 from benchmarks.harness import JOBS
 
-AREAS = ("queries", "structure", "formats", "numeric", "data", "logic", "process")
+AREAS = (
+    "queries",
+    "structure",
+    "adjustment",
+    "classes",
+    "templates",
+    "formats",
+    "numeric",
+    "data",
+    "logic",
+    "process",
+)
 
 
 def duration(seconds):

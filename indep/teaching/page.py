@@ -55,7 +55,7 @@ class Page:
 
     def _data(self) -> dict[str, Any]:
         graph, number = self.graph, self.graph._wiring.number
-        names = {node: words.printable(str(node)) for node in graph.nodes}
+        names = {node: str(node) for node in graph.nodes}
         if len(set(names.values())) < len(names):  # such as 1 and "1"
             names = {node: f"{number[node]}:{text}" for node, text in names.items()}
         askable, observable = set(self.askable), set(self.observable)

@@ -254,11 +254,13 @@ class Selector:
 
     def _parameters(self) -> Problem | None:
         nodes, aim = self._graph.nodes, self.level.states
-        options = (
+        options: Iterable[tuple[int, ...]] = (
             tuple(self.random.choices(sizes, k=len(nodes)))
             for sizes in (aim, (*aim, 3))
             for _ in range(TRIES)
         )
+        if self.model is not None:  # other numbers would contradict the tables on the sheet
+            options = [tuple(len(self.model.states[node]) for node in nodes)]
         sizes = self._take("parameters", options, lambda sizes: (len(set(sizes) ^ set(aim)),))
         if sizes is None:
             return None

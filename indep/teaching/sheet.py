@@ -23,8 +23,8 @@ from indep.core.results import Result
 from indep.errors import IndepError, UnknownNameError
 from indep.figures import Figure
 from indep.figures.drawing import check_options
-from indep.figures.room import CM
 from indep.figures.scene import label_of
+from indep.figures.writers.tikz import CM
 from indep.io.files import FilePath, write_files
 from indep.teaching.documents import framed, render
 from indep.teaching.drawings import Drawings, Panel
@@ -147,7 +147,7 @@ class Quiz(Result):
             notes=" ".join(filter(None, [_KINDS.get(graph.kind), *notes])),
             preamble=Figure.tikz_preamble,
             base64=lambda text: b64encode(text.encode()).decode(),
-            CM=1 / CM,
+            CM=CM,
         )
 
     def save(self, path: FilePath) -> list[str]:

@@ -34,6 +34,7 @@ SENTENCES = {
     "not observed": "{node} is not offered here. You can observe {nodes}.",
     "none observed": "This page is about what holds when nothing is observed.",
     # Editing.
+    "editing": "Edit the graph.",
     "editing nothing": "Click a node or an edge to change it, and drag a node to move it.",
     "editing node": "Click another node to draw an edge to it.",
     "editing edge": "Reverse or remove this edge.",

@@ -1,5 +1,6 @@
 """What the tests in both browsers share: putting many questions to the page's own search."""
 
+import json
 from itertools import combinations, permutations
 from random import Random
 
@@ -11,7 +12,7 @@ from tests import oracles
 from tests.strategies import every_dag, every_undirected
 
 # For each case, the text is read as if it were typed, and each question is answered in words.
-SOLVE = """cases => cases.map(([text, questions]) => {
+SOLVE = """cases => JSON.stringify(JSON.parse(cases).map(([text, questions]) => {
     const graph = text === null ? data.graph : checked(fromText(text));
     const number = (name) => graph.nodes.findIndex((node) => node.name === name);
     const name = (node) => graph.nodes[node].name;
@@ -30,7 +31,7 @@ SOLVE = """cases => cases.map(([text, questions]) => {
             blocked: answer.blocked.map((trail) => told(trail, [trail.blocker])),
         };
     });
-})"""
+}))"""
 
 
 def every_question(graph):
@@ -72,7 +73,8 @@ def large_cases(count):
 
 def compare_with_python(evaluate, cases, typed=True):
     cases = list(cases)
-    answers = evaluate(SOLVE, [(str(g) if typed else None, questions) for g, questions in cases])
+    put = json.dumps([(str(g) if typed else None, questions) for g, questions in cases])
+    answers = json.loads(evaluate(SOLVE, put))
     for (graph, questions), found in zip(cases, answers, strict=True):
         for (x, y, given), answer in zip(questions, found, strict=True):
             verdict = check_graph(graph, Claim(x, y, given))

@@ -273,7 +273,7 @@ def test_touch_drags_a_node_pans_and_pinches(visit):
     assert node(tab, STUDENT, "D").bounding_box()["x"] == pytest.approx(other["x"] + 40, abs=2)
     gesture([(30, y), (70, y)], [(30, y), (90, y)], [(30, y), (110, y)])
     assert node(tab, STUDENT, "D").bounding_box()["width"] > 1.7 * other["width"]
-    tab.get_by_text("Fit").tap()
+    tab.get_by_role("button", name="Fit").tap()
     for name in "DS":
         node(tab, STUDENT, name).tap()
     assert ("D", "->", "S") in shown_graph(tab).edges

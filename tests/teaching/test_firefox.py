@@ -55,16 +55,16 @@ def test_clicking_editing_and_dragging(firefox, show):
     from selenium.webdriver import ActionChains
 
     find = show(indep.explore(STUDENT).html)
-    d, _, _, s, el = (f".node-{k}" for k in range(5))
+    d, _, _, s, el = (f".node-{k} rect" for k in range(5))
     for node in (d, s, el):
-        find(node).click()
+        ActionChains(firefox, 0).click(find(node)).perform()
     assert find("#headline").text == "D and S are connected given L."
     find("#edit").click()
     before = find(el).rect["x"]
     ActionChains(firefox).drag_and_drop_by_offset(find(el), 80, 0).perform()
     assert find(el).rect["x"] == pytest.approx(before + 80, abs=3)
     for node in (d, s):
-        find(node).click()
+        ActionChains(firefox, 0).click(find(node)).perform()
     firefox.refresh()
     find("#edit").click()
     assert Graph(find("#text").get_property("value")) == Graph(f"{STUDENT}; D -> S")

@@ -7,6 +7,7 @@ from pypdf import PdfReader
 
 import indep
 from indep import Graph
+from indep.teaching.problems import TOPICS
 from tests.teaching.test_browser import PHONE
 
 WIDE = Graph([("class", f"feature{k}") for k in range(14)])
@@ -32,7 +33,7 @@ def answer(form, problem, right):
 
 @pytest.mark.parametrize("right", [True, False])
 def test_the_sheet_marks_each_answer_and_then_shows_the_working(visit, right):
-    sheet = indep.quiz(indep.example_model("student"), topics=indep.teaching.problems.TOPICS)
+    sheet = indep.quiz(indep.example_model("student"), topics=TOPICS, questions=13)
     tab = visit(sheet.render("html"))
     assert len({problem.topic for problem in sheet.problems}) == 9
     for form, problem in zip(tab.locator("form").all(), sheet.problems, strict=True):
@@ -43,7 +44,7 @@ def test_the_sheet_marks_each_answer_and_then_shows_the_working(visit, right):
         form.get_by_text("Check").click()
         assert form.locator(".mark").inner_text() == ("✓ Right." if right else "✗ Not right.")
         assert form.locator(".short").inner_text() == problem.short
-    assert tab.locator("#score").inner_text().startswith(f"{12 if right else 0} right of 12")
+    assert tab.locator("#score").inner_text().startswith(f"{13 if right else 0} right of 13")
 
 
 @pytest.mark.parametrize("solutions", [False, True])
@@ -71,7 +72,8 @@ def test_on_a_phone_two_panels_stand_one_below_the_other_with_legible_captions(v
 def test_on_paper_a_wide_graph_keeps_its_nodes_and_a_dark_sheet_is_black_on_white(visit):
     tab = visit(indep.quiz(WIDE, theme="dark", questions=2).render("html"))
     colours = """() => [getComputedStyle(document.body).color,
-        ...[".node text", ".paper"].map((part) => getComputedStyle(document.querySelector(part)).fill)]"""
+        ...[".node text", ".paper"]
+            .map((part) => getComputedStyle(document.querySelector(part)).fill)]"""
     assert tab.evaluate(colours) == ["rgb(236, 236, 236)"] * 2 + ["rgb(22, 25, 31)"]
     tab.emulate_media(media="print")
     assert tab.evaluate(colours) == ["rgb(31, 31, 31)"] * 2 + ["rgb(255, 255, 255)"]

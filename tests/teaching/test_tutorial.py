@@ -17,7 +17,7 @@ def fresh():
 
 
 def shown(cell):
-    """A cell's text and figures. HTML is left out, as the bytes of a page depend on zlib."""
+    """A cell's text and figures. The HTML of pages has tests of its own."""
     printed = "".join(output.get("text", "") for output in cell.outputs)
     values = [output.data for output in cell.outputs if "data" in output]
     return printed, [value.get("image/svg+xml", value["text/plain"]) for value in values]

@@ -76,7 +76,7 @@ function show(notice = "") {
   const fill = (id, ...parts) => $(id).replaceChildren(...parts.flat(Infinity));
   document.body.dataset.outcome = y === null ? "" : answer.witness ? "connected" : "separated";
   fill("notice", notice);
-  fill("headline", headline(graph, question, answer));
+  fill("headline", editing && x === null ? say("editing") : headline(graph, question, answer));
   fill("why", explanation(graph, question, answer));
   fill("hint", say(editing ? `editing ${Object.keys(selection)[0] ?? "nothing"}` : x === null ? "first" : y === null ? "second" : "observe"));
   for (const item of $("legend").children) item.hidden = !document.querySelector(item.dataset.shown);
