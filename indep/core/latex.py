@@ -18,9 +18,10 @@ _SYMBOL = re.compile(
 _INDEXED = re.compile(r"(?s)(.+)\[([0-9t,+*<>=-]+)\]")
 # In "$5 or $6" the second sign follows a space and comes before a digit, so it closes nothing.
 _DOLLARS = re.compile(r"\A\$([^$]+)\$\Z|\$(?! )([^$]+)(?<! )\$(?![0-9])")
+_NAMED = {letter: f"\\{word}" for word, letter in GREEK.items()}
 _SPECIAL = {
     **{sign: f"\\ensuremath{{\\{command}}}" for sign, command in COMMANDS.items()},
-    **{letter: f"\\ensuremath{{\\{word}}}" for word, letter in GREEK.items()},
+    **{letter: f"\\ensuremath{{{command}}}" for letter, command in _NAMED.items()},
     **{char: f"\\{char}" for char in "#$%&_{}"},
     "✗": r"\ensuremath{\times}",
     "−": r"\ensuremath{\mathord-}",
@@ -71,8 +72,10 @@ def pieces(text: str) -> Pieces:
 
 def _unindexed(text: str) -> Pieces:
     if parts := symbol(text):
-        letter, below, above = (formulas.plain(part) if part else None for part in parts)
-        assert letter
+        letter = formulas.plain(parts[0])
+        if parts[0] in _NAMED:  # `phi` is \phi, though the letter φ has the shape of \varphi
+            letter = letter._replace(tex=_NAMED[parts[0]])
+        below, above = (formulas.plain(part) if part else None for part in parts[1:])
         return (formulas.scripted(letter, below, above),)
     return between_dollars(text)
 

@@ -10,7 +10,7 @@ def svg(self: object) -> str | None:
     return notebook.svg(self)
 
 
-def html(self: Any) -> str:
+def html(self: Any) -> str | None:
     """To be a result's `_repr_html_`."""
     from indep.figures import notebook
 

@@ -7,6 +7,7 @@ which the `writers` turn into SVG, TikZ and pinned DOT. Graphviz paints the DOT.
 
 from indep.figures.drawing import FigureWarning, draw
 from indep.figures.figure import Figure
+from indep.figures.views.adjustment import controls_card
 from indep.figures.views.cards import bayes_ball_card, junction_card
 from indep.figures.views.charts import images
 from indep.figures.views.factors import factor_graph
@@ -16,6 +17,7 @@ __all__ = [
     "Figure",
     "FigureWarning",
     "bayes_ball_card",
+    "controls_card",
     "draw",
     "factor_graph",
     "images",

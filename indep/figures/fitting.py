@@ -3,10 +3,10 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from indep.errors import IndepError
 from indep.figures.diagram import Diagram
-from indep.figures.geometry import Box
 from indep.figures.layout import times
 from indep.figures.marks import Picture, smallest_text
 from indep.figures.rendering import Arrangement, Options, Renderer
@@ -17,6 +17,16 @@ from indep.figures.themes import style
 MOST_REARRANGED = 100  # nodes; no page holds more names than this in narrow layers
 PER_ROW = (6, 5, 4, 3, 2)
 CROPS = (40, 12, 9, 6, 4)  # the first keeps all that the answer involves
+CLEARLY_BETTER = 1.1
+HOPELESS = 4  # points
+SPARE = 3  # points, for the rounding in a message
+
+
+class Attempt(NamedTuple):
+    """Pictures, and the size that their smallest text has in the room."""
+
+    points: float
+    pictures: list[Picture]
 
 
 def fitted(
@@ -25,29 +35,27 @@ def fitted(
     """The pictures that `make` gets from the first arrangement in which they are legible."""
     room = options.room
     assert room
-    nearest: tuple[float, Box] | None = None
+    nearest: tuple[float, Renderer] | None = None
     for arrangements in _arrangements(view, options):
-        tries = [_tried(Renderer(view, options, each), make, room) for each in arrangements]
+        renderers = [Renderer(view, options, each) for each in arrangements]
+        tries = [_attempt(renderer, make, room) for renderer in renderers]
+        best = max(tries, key=lambda attempt: attempt.points)
         # The usual direction comes first, and stays unless another is clearly better.
-        points, box, pictures = max(tries, key=lambda t: t[0] * (1.1 if _is_usual(t, tries) else 1))
-        if points >= SMALLEST_TEXT:
-            return [replace(each, scale=_scale(room, each)) for each in pictures]
-        nearest = (points, box) if not nearest or points > nearest[0] else nearest
+        if tries[0].points >= max(SMALLEST_TEXT, best.points / CLEARLY_BETTER):
+            best = tries[0]
+        if best.points >= SMALLEST_TEXT:
+            return [replace(each, scale=_scale(room, each)) for each in best.pictures]
+        if not nearest or best.points > nearest[0]:
+            nearest = best.points, renderers[tries.index(best)]
     assert nearest
-    points, box = nearest
-    needed = room.scale(box.width, box.height) * SMALLEST_TEXT / points
+    pictures = make(nearest[1])
+    size, first = min(map(smallest_text, pictures)), pictures[0]
+    needed = (side * SMALLEST_TEXT / size + SPARE for side in (first.width, first.height))
     raise IndepError(
         f"this figure does not fit a room {room}: its text would be at most "
-        f"{math.floor(10 * points) / 10} pt, and {SMALLEST_TEXT} pt needs a room at least "
-        f"{Room(box.width * needed, box.height * needed)}; give it more room, or draw a part of it"
+        f"{math.floor(10 * size * _scale(room, first)) / 10} pt, and {SMALLEST_TEXT} pt needs one "
+        f"about {Room(*needed)}; give it more room, or draw a part of it"
     )
-
-
-Attempt = tuple[float, Box, list[Picture]]  # the size of the smallest text, and the canvas
-
-
-def _is_usual(attempt: Attempt, among: list[Attempt]) -> bool:
-    return attempt is among[0] and attempt[0] >= SMALLEST_TEXT
 
 
 def _scale(room: Room, picture: Picture) -> float:
@@ -55,17 +63,15 @@ def _scale(room: Room, picture: Picture) -> float:
     return math.floor(1000 * room.scale(picture.width + 0.2, picture.height + 0.2)) / 1000
 
 
-def _tried(renderer: Renderer, make: Callable[[Renderer], list[Picture]], room: Room) -> Attempt:
+def _attempt(renderer: Renderer, make: Callable[[Renderer], list[Picture]], room: Room) -> Attempt:
     for layout, _ in renderer.placed.values():
-        # If even the bare nodes are too small, routing the edges would be wasted.
+        # If even the bare nodes are far too small, routing the edges would be wasted.
         sizes = (style(form.look).size for form in layout.forms.values() if form.label)
         points = min(sizes, default=math.inf) * room.scale(layout.box.width, layout.box.height)
-        if points < 0.7 * SMALLEST_TEXT:
-            return points, layout.box, []
+        if points < HOPELESS:
+            return Attempt(points / 2, [])  # with words around them, they would be smaller still
     pictures = make(renderer)
-    first = pictures[0]
-    points = min(map(smallest_text, pictures)) * _scale(room, first)
-    return points, Box(0, 0, first.width, first.height), pictures
+    return Attempt(min(map(smallest_text, pictures)) * _scale(room, pictures[0]), pictures)
 
 
 def _arrangements(view: View, options: Options) -> Iterator[list[Arrangement]]:

@@ -32,8 +32,10 @@ def _is_large(graph: Graph) -> bool:
     return max(len(graph.nodes), graph._wiring.edge_count) > MOST_EDGES
 
 
-def html(result: Result) -> str:
+def html(result: Result) -> str | None:
     """A listing's first items, or any other result's figure over its reason."""
+    if hasattr(result, "_repr_latex_"):  # a formula, which HTML would hide
+        return None
     if isinstance(result, Listing):
         own_limit = "limit" in vars(result) and result.limit
         return typeset.html(result.limited(own_limit or MOST_ITEMS).blocks())

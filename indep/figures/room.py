@@ -23,7 +23,9 @@ class Room(NamedTuple):
 
     def __str__(self) -> str:
         sides = zip(("wide", "high"), self, strict=False)
-        return " and ".join(f"{side / CM:.1f} cm {word}" for word, side in sides if side < math.inf)
+        return " and ".join(
+            f"{round(side / CM, 2):g} cm {word}" for word, side in sides if side < math.inf
+        )
 
 
 # What is left under the title of beamer's 16:9 slide, and the columns of common two-column styles.

@@ -39,6 +39,9 @@ MORE = [
     "indep draw asia --show properties --about lung",
     "indep draw denoising --show factors",
     "indep card bayes-ball",
+    "indep card controls",
+    "indep draw topic_model --show factors",
+    "indep draw hmm --width column",
 ]
 
 
@@ -68,3 +71,14 @@ def test_the_companions_of_o(cli):
 def test_draw_needs_a_file(cli):
     run = cli("draw", "student")
     assert (run.status, "-o figure.svg" in run.err) == (2, True)
+
+
+def test_an_attribute_without_effect_is_reported(cli):
+    run = cli("draw", "A -> B [label=1, arrowsize=2]", "-o", "a.svg")
+    assert run.status == 0
+    assert run.err == "indep: these have no effect in a figure: arrowsize=2 on A -> B\n"
+
+
+def test_a_figure_that_does_not_fit_is_not_written(cli):
+    run = cli("draw", "asia", "-o", "a.svg", "--width", "2cm", "--height", "2cm")
+    assert (run.status, "does not fit" in run.err, Path("a.svg").exists()) == (2, True, False)

@@ -1,23 +1,20 @@
 """Files: every format, awkward names, sequences, options and errors."""
 
-import io
 import os
 import re
-import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from pypdf import PdfReader
 
 import indep
 from indep import Graph, IndepError, draw
 from indep.core.words import printable
 from indep.figures import junction_card, themes
-from indep.figures.fonts import require_fonts
 from indep.io.graphviz import render
+from tests.figures.documents import compiled, needs_tex, pages
 from tests.figures.svgs import having, parse, texts
 from tests.strategies import AWKWARD
 
@@ -25,27 +22,6 @@ STUDENT = indep.example("student")
 VERDICT = indep.check(STUDENT, "D _|_ S | L")
 RUN = indep.bayes_ball(STUDENT, "D", given="L")
 LATIN = [name for name in AWKWARD if name not in ("苔", "x_{ij}", "$x$", "")] + ["a--b", "~^_`"]
-
-needs_tex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="TeX is not installed")
-
-
-@pytest.fixture
-def fonts():
-    try:
-        require_fonts("⊥→✗")
-    except IndepError:
-        pytest.skip("this machine lacks the fonts")
-
-
-def pages(content):
-    return [page.extract_text() for page in PdfReader(io.BytesIO(content)).pages]
-
-
-def compiled(path):
-    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", path.name]
-    run = subprocess.run(command, cwd=path.parent, capture_output=True, text=True, errors="replace")
-    assert run.returncode == 0, run.stdout[-1500:]
-    return pages(path.with_suffix(".pdf").read_bytes())
 
 
 def python(code, *words, **environment):
@@ -127,10 +103,12 @@ def test_beamer_overlays(tmp_path):
 def test_the_deck_in_the_manual(tmp_path):
     manual = (Path(__file__).parents[2] / "docs" / "figures.md").read_text(encoding="utf-8")
     (tmp_path / "deck.tex").write_text(re.search("```latex\n(.*?)```", manual, re.S)[1])
-    draw(VERDICT, theme="dark").save(tmp_path / "trail.tikz")
-    draw(indep.explain_moralization(STUDENT)).save(tmp_path / "moral.tikz", "overlays")
+    draw(VERDICT, theme="dark", width="slide").save(tmp_path / "trail.tikz")
+    moralization = draw(indep.explain_moralization(STUDENT))
+    moralization.save(tmp_path / "moral.tikz", "overlays")
+    draw(Graph(nodes=range(12))).save(tmp_path / "wide.tikz")
     slides = compiled(tmp_path / "deck.tex")
-    assert ["marry" in slide for slide in slides] == [False, False, True, False]
+    assert ["marry" in slide for slide in slides] == [False, False, True, False, False]
     assert "Overfull" not in (tmp_path / "deck.log").read_text(errors="replace")
 
 
@@ -167,18 +145,20 @@ def test_reruns_are_identical_whatever_the_hash_seed_and_the_fonts(tmp_path):
         import hashlib, indep
         asia, ring = indep.example("asia"), indep.Graph("A -- B -- C -- D -- E -- A; B -- F -- C")
         for thing in (
+            asia,
             indep.check(asia, "tub _|_ smoke | dysp"), indep.bayes_ball(asia, "tub", given="xray"),
             indep.explain_moralization(asia), indep.explain_blanket(asia, "lung"),
             indep.check(ring, "A _|_ C | B, D"), indep.maximal_cliques(ring),
             indep.perfect_dag(ring), indep.cpdag(asia),
             indep.example("regression"), indep.bayes_ball(asia, "tub").reach,
+            indep.example("hmm"), 'a [plate=I]; b [plate=J]; a -> c <- b; c [plate="I,J"]',
         ):
-            figure = indep.draw(thing)
+            figure = indep.draw(thing, width='column' if thing in (asia, ring) else None)
             print(hashlib.sha256((figure.svg + figure.dot + figure.tikz).encode()).hexdigest())
     """
     first = python(code, PYTHONHASHSEED="1")
     second = python(code, PYTHONHASHSEED="2", FONTCONFIG_FILE=str(tmp_path / "none.conf"))
-    assert (first.stdout.count("\n"), first.stderr, second.stderr) == (10, "", "")
+    assert (first.stdout.count("\n"), first.stderr, second.stderr) == (13, "", "")
     assert first.stdout == second.stdout
 
 
@@ -238,6 +218,9 @@ def test_print_is_grey_and_every_theme_brings_its_paper():
     ("options", "message"),
     [
         ({"theme": "drak"}, "did you mean 'dark'"),
+        ({"width": 8}, "must be a length in cm"),
+        ({"height": "0cm"}, "must be a length in cm"),
+        ({"width": "slides"}, "slide, column, two-columns"),
         ({"direction": "up"}, "unknown direction"),
         ({"positions": {"D": "here"}}, "must be two numbers"),
         ({"positions": {"D": (0, float("nan"))}}, "must be two numbers"),

@@ -7,7 +7,7 @@ import indep
 from indep import Claim, Graph, IndepError, TooLargeError, draw
 from indep.figures import bayes_ball_card, factor_graph, images, junction_card, markov_properties
 from indep.models import explain_query
-from tests.figures.svgs import faults, having, nodes, parse, shape, texts
+from tests.figures.svgs import faults, having, lettered, nodes, parse, shape, texts
 from tests.strategies import graphs, questions
 
 STUDENT = indep.example("student")
@@ -243,3 +243,61 @@ def test_what_is_too_large_is_refused():
         draw(Graph([(k, k + 1) for k in range(5000)]))
     with pytest.raises(TooLargeError, match="layers crossed"):
         draw(Graph([(j, k) for k in range(60) for j in range(k)]))
+
+
+def test_on_a_grid_the_three_properties_are_three_statements():
+    grid = Graph("1 -- 2 -- 3 -- 6 -- 9 -- 8 -- 7 -- 4 -- 1; 2 -- 5 -- 8; 4 -- 5 -- 6")
+    said = [str(panel.caption).split("\n")[0] for panel in markov_properties(grid).panels]
+    *_, widest = claims = list(map(Claim.parse, said))
+    assert len(set(claims)) == 3
+    assert min(len(widest.x), len(widest.y)) > 1
+    assert indep.check(grid, claims)
+
+
+def test_the_verdicts_of_the_junction_card_are_its_largest_words():
+    root = parse(draw(junction_card()))
+    verdicts, titles = (
+        [float(text.get("font-size")) for text in having(root, kind)]
+        for kind in ("verdict", "heading")
+    )
+    assert min(verdicts) > max(titles)
+
+
+@pytest.mark.parametrize("name", ["student", "asia", "burglary"])
+def test_no_table_is_nearer_to_another_node(name):
+    figure = draw(indep.example_model(name))
+    at, tables = nodes(figure), [[]]
+    for text in having(parse(figure), "cell"):  # a table ends with its heading
+        tables[-1].append(text)
+        tables += [[]] if "note" in text.get("class") else []
+    assert len(tables[:-1]) == len(at)
+    for *cells, heading in tables[:-1]:
+        boxes = [lettered(text) for text in (*cells, heading)]
+        nearest = min(at, key=lambda node: min(at[node].distance(box) for box in boxes))
+        assert "".join(heading.itertext()).startswith(f"P({nearest}")
+
+
+def test_right_to_left_names_keep_their_order():
+    figure = draw(indep.check("גשם -> בוץ <- צינור", "גשם _|_ צינור | בוץ"))
+    marked = "active: \u200eגשם\u200e → \u200eבוץ\u200e ← \u200eצינור\u200e"
+    assert texts(figure, "caption") == [marked]
+    assert marked in figure.dot
+    assert "\u200e" not in figure.tikz
+
+
+@pytest.mark.parametrize(
+    ("graph", "claim", "said"),
+    [
+        ("A -> S <- B; S [selected]", "A _|_ B", "collider, selected"),
+        ("A <- K -> B; K [fixed]", "A _|_ B", "✗ fork, fixed"),
+        ("P -> F; A <- F -> B; F [deterministic]", "A _|_ B | P", "✗ fork, determined"),
+        ("A o-> C <-o B", "A _|_ B | C", "collider, observed"),
+        ("mag { A -- B -> C }", "A _|_ C", "non-collider, unobserved"),
+        ("cyclic { A -> B -> C -> B; D -> C }", "A _|_ D | B, C", "in its loop"),
+    ],
+)
+def test_verdicts_with_roles_and_on_other_kinds(graph, claim, said):
+    figure = draw(indep.check(graph, claim))
+    assert said in " ".join(texts(figure, "note") + texts(figure, "warning"))
+    assert set(nodes(figure)) | set(texts(figure, "symbol")) >= set(Graph(graph).nodes)
+    assert (count(figure, "edge"), faults(figure)) == (len(Graph(graph).edges), [])

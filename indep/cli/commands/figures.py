@@ -43,12 +43,16 @@ def draw(args: Namespace) -> object:
 
 @command(
     "files and figures",
-    argument("name", choices=("junctions", "bayes-ball"), help="which card"),
+    argument("name", choices=("junctions", "bayes-ball", "controls"), help="which card"),
     example="indep card junctions -o junctions.pdf",
 )
 def card(args: Namespace) -> object:
-    """Draw a reference card: chain, fork and collider, or the Bayes-ball rules."""
+    """Draw a reference card: junctions, the rules of Bayes-ball, or good and bad controls."""
     from indep import figures
 
-    make = figures.junction_card if args.name == "junctions" else figures.bayes_ball_card
-    return _drawn(make(), args)
+    cards = {
+        "junctions": figures.junction_card,
+        "bayes-ball": figures.bayes_ball_card,
+        "controls": figures.controls_card,
+    }
+    return _drawn(cards[args.name](), args)

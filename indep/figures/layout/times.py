@@ -73,8 +73,7 @@ def cells(diagram: Diagram) -> dict[Node, Cell]:
     `X[t]` says so. `X[3]` and `x_3` do if the edges go forward, and some stay in their row.
     """
     graph = diagram.graph
-    if graph.temporal:
-        timed = (node for node in graph.nodes if indices.split(node).time is not None)
+    if timed := [node for node in graph.nodes if indices.split(node).time is not None]:
         return {node: cell for node in timed if (cell := _indexed(node))}
     for read in (_indexed, _subscripted):
         found = {node: cell for node in graph.nodes if (cell := read(node))}

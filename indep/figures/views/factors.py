@@ -17,6 +17,7 @@ from indep.structure.factorization import Factorization, factorization
 
 MOST_CLIQUES = 12
 MOST_TERMS = 12
+_KEPT = ("label", "plate", "fixed", "deterministic", "selected")
 
 
 def _unbroken(term: Phrase) -> Phrase:
@@ -64,8 +65,11 @@ def _amid(scope: Sequence[Point], offset: float) -> Point:
 def factor_view(graph: Graph, scopes: Sequence[Sequence[Node]], directed: bool) -> View:
     """A square for each scope. If `directed`, a scope is a node followed by its parents."""
     focus.refuse_if_huge(len(graph.nodes) + len(scopes), sum(map(len, scopes)))
-    texts = {node: {"label": attributes(graph, node).get("label", "")} for node in graph.nodes}
-    places = {} if directed else _places(graph)
+    texts = {
+        node: {k: v for k, v in attributes(graph, node).items() if k in _KEPT}
+        for node in graph.nodes
+    }
+    places = {} if directed or graph.plates else _places(graph)
     for node, at in places.items():
         texts[node]["pos"] = f"{at.real},{at.imag}"
     edges: list[Edge] = []
@@ -77,15 +81,18 @@ def factor_view(graph: Graph, scopes: Sequence[Sequence[Node]], directed: bool) 
         symbol = f"f_{k + 1}" if directed else _potential(k)
         square = symbol if symbol not in graph else ("factor", k)
         texts[square] = {"factor": "", "label": symbol}
+        if around := dict.fromkeys(p for node in scope for p in graph.plates.get(node, ())):
+            texts[square]["plate"] = ", ".join(around)
         if directed:
             node, *parents = scope
             edges += [(parent, "->", square) for parent in parents] + [(square, "->", node)]
             inside = join(" | ", filter(None, [name(node), names(parents, 8)]))
             terms.append(Phrase(name(Label(symbol)), " = ", name(Label("P")), "(", inside, ")"))
         else:
-            twins = same_scope[frozenset(scope)]
-            at = _amid([places[node] for node in scope], twins.index(k) - (len(twins) - 1) / 2)
-            texts[square]["pos"] = f"{at.real},{at.imag}"
+            if places:
+                twins = same_scope[frozenset(scope)]
+                at = _amid([places[n] for n in scope], twins.index(k) - (len(twins) - 1) / 2)
+                texts[square]["pos"] = f"{at.real},{at.imag}"
             edges += [(node, "--", square) for node in scope]
             terms.append(Phrase(name(Label(symbol)), "(", names(scope, 8), ")"))
     bipartite = Graph(edges, nodes=list(texts), latent=graph.latent, attributes=texts)

@@ -106,13 +106,13 @@ def show_trails(
         for node, (junction, look) in said.items()
         if node not in noted
     )
-    scene.steps += _steps(trails, opening=not scene.steps)
+    scene.steps += trail_steps(trails, opening=not scene.steps)
     ends = [trail.nodes[end] for trail in trails for end in (0, -1)]
     inward = [pair for trail in trails for pair in zip(trail.nodes, trail.nodes[::-1], strict=True)]
     scene.focus = [*ends, *scene.blockers, *chain(*inward), *descents, *(scene.focus or ())]
 
 
-def _steps(trails: Sequence[Trail], opening: bool) -> Iterator[Step]:
+def trail_steps(trails: Sequence[Trail], opening: bool = True) -> Iterator[Step]:
     """The question, and then each junction in turn with the edges that meet there."""
     for trail in (trail for trail in trails if trail.junctions):
         title = question_phrase(trail.question)

@@ -1,0 +1,6 @@
+"""Good and bad controls."""
+
+import indep
+from indep.figures import controls_card
+
+indep.draw(controls_card()).save("controls.svg")

@@ -1,0 +1,5 @@
+"""A mixture model."""
+
+import indep
+
+indep.draw(indep.example("mixture")).save("mixture.svg")
