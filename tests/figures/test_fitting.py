@@ -68,11 +68,11 @@ def test_a_long_trail_is_folded_and_its_note_said_once():
 
 
 def test_cropping_comes_last_and_is_owned_up_to():
-    figure = draw(LONG, width="7cm", height="5cm")
-    assert_fits(figure, 7, 5)
+    figure = draw(LONG, width="7.5cm", height="5.5cm")
+    assert_fits(figure, 7.5, 5.5)
     assert texts(figure, "footnote")[0].startswith(f"{15 - len(nodes(figure))} of the 15 nodes")
     with pytest.raises(IndepError, match="does not fit"):
-        draw(LONG, width="7cm", height="5cm", whole=True).render("svg")
+        draw(LONG, width="7.5cm", height="5.5cm", whole=True).render("svg")
 
 
 def test_the_room_that_a_refusal_names_is_enough():
@@ -91,7 +91,7 @@ def test_without_a_room_the_direction_suits_a_screen():
 
 @needs_tex
 def test_every_format_has_the_same_size(tmp_path, fonts):
-    figure = draw(indep.example("asia"), height="5cm")
+    figure = draw(indep.example("asia"), height="4cm")
     figure.save(tmp_path / "a.tex")
     compiled(tmp_path / "a.tex")
     pdfs = (tmp_path / "a.pdf").read_bytes(), figure.render("pdf")
@@ -99,5 +99,5 @@ def test_every_format_has_the_same_size(tmp_path, fonts):
     png = figure.render("png")
     per_metre = int.from_bytes(png[png.index(b"pHYs") + 4 :][:4])
     heights.append(int.from_bytes(png[20:24]) / per_metre * 100 * CM)
-    assert all(4.9 * CM < height <= 5 * CM for height in heights), heights
+    assert all(3.9 * CM < height <= 4 * CM for height in heights), heights
     assert min(map(float, re.findall(r"fontsize\{([\d.]+)\}.*\}\},", figure.tikz))) >= 7
