@@ -11,7 +11,7 @@ from benchmarks.calibration.rates import ALPHA, TOOLS, Rates, fits_peers, peers,
 from benchmarks.calibration.scenarios import BOUNDED, CONTINUOUS, HELD_OUT, SPARSE, draw_claim
 from benchmarks.harness import network_path, peak_memory
 from indep.core.progress import track
-from indep.data.claims import holm
+from indep.data.corrections import adjusted as holm
 
 NETWORKS = ("asia", "sachs", "child", "insurance", "alarm", "hepar2", "andes", "link", "munin")
 SIZES = (200, 2000, 20_000)

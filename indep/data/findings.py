@@ -1,18 +1,19 @@
 """What one test finds, before it is judged along with the others."""
 
 from dataclasses import dataclass
-from math import atanh, sqrt, tanh
+from math import inf, sqrt, ulp
 
-# The normal quantile for bounds that each hold 95% of the time.
-BOUND = 1.645
+from scipy.special import chdtri, ndtri
+
+from indep.core.phrases import Text
 
 
 @dataclass(frozen=True)
 class Effect:
-    """The size of a dependence, between bounds that each hold about 95% of the time.
+    """The size of a dependence, between bounds that leave out 0 just when p is at most alpha.
 
     `name` is `r` for a partial correlation, which has a sign, or `w` for Cohen's w, which has
-    none. For two binary variables w is |r|. By convention 0.1 is small, 0.3 medium and 0.5 large.
+    none. For one pair of numbers w is |r|. By convention 0.1 is small, 0.3 medium and 0.5 large.
     """
 
     name: str
@@ -21,37 +22,82 @@ class Effect:
     high: float
 
     @classmethod
-    def of_excess(cls, excess: float, variance: float, rows: float) -> "Effect":
-        """w from a χ²-like statistic's excess over its null mean, and its null variance.
-
-        A true excess L adds 4L to the variance, so the bounds solve (L − excess)² = z²(var + 4L).
-        """
-        excess = max(excess, 0)
-        middle = excess + 2 * BOUND**2
-        reach = BOUND * sqrt(variance + 4 * excess + 4 * BOUND**2)
-        low, high = max(middle - reach, 0), middle + reach
-        return cls("w", sqrt(excess / rows), sqrt(low / rows), sqrt(high / rows))
+    def of_correlation(cls, r: float, critical: float) -> "Effect":
+        """r, give or take on Fisher's scale the `critical` correlation, the least that rejects."""
+        if critical >= 1:
+            return cls("r", r, -1.0, 1.0)
+        low, high = ((r + step) / (1 + r * step) for step in (-critical, critical))
+        return cls("r", r, low, high)
 
     @classmethod
-    def of_correlation(cls, r: float, error: float) -> "Effect":
-        """r, with the standard `error` of its Fisher transform."""
-        if abs(r) >= 1:
-            return cls("r", *[max(-1.0, min(r, 1.0))] * 3)
-        return cls("r", r, tanh(atanh(r) - BOUND * error), tanh(atanh(r) + BOUND * error))
+    def of_excess(
+        cls, excess: float, variance: float, rows: float, alpha: float, rejected: bool
+    ) -> "Effect":
+        """w from a χ²-like statistic's excess over its null mean, and its null variance.
+
+        A true excess L adds 4L to the variance, so a bound solves (L − excess)² = z²(var + 4L).
+        At L = 0 the test itself has the say, and the lower z is the χ² curve's to meet it there.
+        """
+        excess = max(excess, 0)
+
+        def bound(z: float) -> float:
+            return max(excess + 2 * z * z + z * sqrt(variance + 4 * excess + 4 * z * z), 0) / rows
+
+        low = 0.0
+        if rejected:
+            dof = max(variance / 2, 1)
+            low = max(bound((dof - float(chdtri(dof, alpha))) / sqrt(2 * dof)), ulp(1))
+        size = max(excess / rows, low)
+        return cls("w", sqrt(size), sqrt(low), sqrt(max(bound(-float(ndtri(alpha))), size)))
 
     @property
     def bound(self) -> float:
         """The largest size, without its sign, that the data leave open."""
         return max(-self.low, self.high)
 
-    def unsigned(self) -> "Effect":
-        return Effect("w", abs(self.size), max(self.low, -self.high, 0), self.bound)
+    @property
+    def least(self) -> float:
+        """The smallest."""
+        return max(self.low, -self.high, 0)
 
-    def interval(self) -> str:
-        return f"{self.low:z.2f} to {self.high:z.2f}"
+    def unsigned(self) -> "Effect":
+        return Effect("w", abs(self.size), self.least, self.bound)
 
     def __str__(self) -> str:
-        return f"{self.name} = {self.size:z.2f} ({self.interval()})"
+        return f"{self.name} = {self.size:z.2f} ({self.low:z.2f} to {self.high:z.2f})"
+
+
+@dataclass(frozen=True)
+class OddsRatio:
+    """The odds ratio of two binary variables, common to the values of what is given."""
+
+    size: float
+    low: float
+    high: float
+
+    @staticmethod
+    def at(correlation: float) -> float:
+        """The odds ratio of two fair coins with this correlation."""
+        return ((1 + correlation) / (1 - correlation)) ** 2
+
+    def within(self, ratio: float) -> bool:
+        return self.low > 1 / ratio and self.high < ratio
+
+    def beyond(self, ratio: float) -> bool:
+        return self.low > ratio or self.high < 1 / ratio
+
+    def __str__(self) -> str:
+        size, low, high = (
+            "∞"
+            if value == inf
+            else f"{value:,.0f}"
+            if value >= 100
+            else f"{value:#.3g}".rstrip(".")
+            if value
+            else "0"
+            for value in (self.size, self.low, self.high)
+        )
+        return f"{size} ({low} to {high})"
 
 
 @dataclass(frozen=True)
@@ -59,20 +105,18 @@ class Finding:
     """A test's outcome. Without a `p_value` the claim is untestable.
 
     `caveat` says why it is, or else why the bounds can't be relied on. `strength` ranks the
-    evidence, roughly as a z-score, where p-values are too small to tell apart.
+    evidence, roughly as a z-score, where p-values are too small to tell apart. `shape` is that of
+    the dependence, if it is not the test's usual one.
     """
 
-    test: str
-    rows: int
     p_value: float | None = None
     statistic: float | None = None
     dof: float | None = None
     effect: Effect | None = None
     strength: float = 0.0
-    caveat: str = ""
-
-    def below(self, level: float) -> bool:
-        return self.p_value is not None and self.p_value <= level
+    caveat: Text = ""
+    odds_ratio: OddsRatio | None = None
+    shape: Text = ""
 
 
 def strength(deviance: float, dof: float) -> float:

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import indep
-from indep.data.moments import Margin, cumulants
-from indep.data.permutation import RandomTables, sequential_p
-from indep.data.strata import Cells, Strata
+from indep.data.contingency.moments import Margin, cumulants
+from indep.data.contingency.random_tables import tail_probability
+from indep.data.contingency.strata import Cells, Strata
 
 totals = st.lists(st.integers(1, 3), min_size=2, max_size=4).filter(lambda each: sum(each) <= 7)
 
@@ -62,38 +62,58 @@ def test_cumulants_match_enumeration(sample):
 
 @settings(max_examples=15)
 @given(small_samples())
-def test_surprise_has_mean_at_most_one(sample):
+def test_the_e_value_has_mean_at_most_one(sample):
     x, y = sample
     keys = (np.array(x) * 4 + order for order in set(permutations(y)))
     tables = [Cells(*np.unique(each, return_counts=True), 4, 4) for each in keys]
-    assert np.exp(Strata(tables).log_surprise).mean() <= 1 + 1e-9
+    assert np.exp(Strata(tables).log_e_value).mean() <= 1 + 1e-9
+
+
+def tail(tables, seed, effort=20_000):
+    cells = [Cells(np.flatnonzero(t), t[t > 0], *t.shape) for t in map(np.array, tables)]
+    return tail_probability(cells, 0, np.zeros_like, 1e-6, effort, np.random.default_rng(seed))
+
+
+def table_pearson(tables):
+    expected = tables.sum(-1, keepdims=True) * tables.sum(-2, keepdims=True)
+    expected = expected / tables.sum((-1, -2), keepdims=True)
+    return ((tables - expected) ** 2 / expected).sum((-1, -2))
 
 
 @pytest.mark.parametrize(
-    "margins",
+    "tables",
     [
-        [([3, 2, 1], [4, 2])],
-        [([50, 9, 1], [30, 20, 7, 3]), ([5, 5], [9, 1]), ([4, 4], [1] * 8)],
-        [([4] * 6 + [1] * 6, [10] + [2] * 10)],  # more cells than observations
-        [([3 * 10**9, 10**9], [2 * 10**9, 2 * 10**9 - 50, 50])],  # past numpy's limit
+        [[[3, 0], [1, 1], [0, 2]]],
+        [[[26, 20, 3, 1], [6, 3, 3, 1], [0, 0, 1, 0]], [[5, 0], [4, 1]], [[3, 1], [1, 3]]],
+        [[[900, 8], [3, 1]], [[40, 20], [20, 30]]],
+        [
+            np.eye(12, dtype=int)[[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11]]
+            + np.eye(12, k=1, dtype=int)
+        ],
     ],
+    ids=["tiny", "several sizes", "a rare cell", "more cells than observations"],
 )
-def test_random_tables_have_the_exact_moments(margins):
-    def exact(rows, columns):
-        sides = [np.array(side, float) for side in (rows, columns)]
-        parts = (Margin(*(np.array([(s**k).sum()]) for k in (0, -1, -2))) for s in sides)
-        return np.ravel(cumulants(np.array([sides[0].sum()]), *parts))
-
-    mean, variance, _ = sum(exact(*table) for table in margins)
-    draws = RandomTables(margins).draw(40_000, np.random.default_rng(0))
-    assert draws.mean() == pytest.approx(mean, rel=0.02)
-    assert draws.var() == pytest.approx(variance, rel=0.06)
+def test_the_tail_is_that_of_scipys_random_tables(tables):
+    tables = list(map(np.array, tables))
+    drawn = sum(
+        table_pearson(stats.random_table(t.sum(1), t.sum(0), seed=k).rvs(60_000))
+        for k, t in enumerate(tables)
+    )
+    plain = np.mean(drawn >= sum(map(table_pearson, tables)) - 1e-9)
+    assert np.mean([tail(tables, seed) for seed in range(8)]) == pytest.approx(plain, rel=0.25)
 
 
-def test_sequential_p_stops_at_the_twentieth_exceedance():
-    stream = iter(np.tile([0] * 9 + [1], 1000))
-    assert sequential_p(lambda size: np.fromiter(stream, int, size), 1, 0.5, 5000) == 20 / 200
-    assert sequential_p(np.zeros, 1, 0.5, 5000) == 1 / 5001
+@pytest.mark.parametrize("hits", [2, 3, 4])
+def test_a_few_draws_reach_far_into_the_tail(hits):
+    table = [[hits, 10 - hits], [10 - hits, 980 + hits]]
+    exact = stats.hypergeom.sf(hits - 1, 1000, 10, 10)
+    assert tail([table], 0) == pytest.approx(exact, rel=0.6)
+
+
+def test_the_p_value_is_valid_on_the_fewest_draws():
+    null = stats.random_table([30, 8, 2], [25, 10, 4, 1], seed=0).rvs(1200).reshape(600, 2, 3, 4)
+    p = np.array([tail(pair, seed, effort=1) for seed, pair in enumerate(null)])
+    assert 0.02 < np.mean(p <= 0.05) < 0.07 and np.mean(p <= 0.005) < 0.012
 
 
 def test_sparse_p_value_is_the_permutation_one():
@@ -205,3 +225,28 @@ def test_billions_of_counted_rows():
     verdict = indep.check(data, "x _|_ y")
     assert verdict.rows == sum(counts)
     assert verdict.status == "contradicted"
+
+
+def test_the_odds_ratio_is_mantel_and_haenszels():
+    contingency = pytest.importorskip("statsmodels.stats.contingency_tables")
+    tables = np.array([[[60, 25], [30, 45]], [[12, 20], [9, 50]], [[7, 0], [3, 0]]])
+    expected = contingency.StratifiedTable(list(tables[:2]))
+    odds = indep.check(expanded(tables), "x _|_ y | z").odds_ratio
+    assert odds.size == pytest.approx(expected.oddsratio_pooled)
+    assert (odds.low, odds.high) == pytest.approx(expected.oddsratio_pooled_confint())
+
+
+def test_rare_events_are_not_consistent_while_their_odds_ratio_is_open():
+    data = {"x": [0, 0, 1, 1], "y": [0, 1, 0, 1], "count": [19_800, 100, 99, 1]}
+    verdict = indep.check(data, "x _|_ y")
+    assert verdict.effect.bound < 0.05 and verdict.odds_ratio.high > 10
+    assert verdict.status == "inconclusive" and "odds ratio could be far" in str(verdict)
+    assert indep.check(data | {"count": [5000] * 4}, "x _|_ y").status == "consistent"
+
+
+def test_an_empty_cell_has_a_finite_odds_ratio_and_opposite_strata_have_none():
+    odds = indep.check(expanded(np.array([[[20, 0], [5, 15]]])), "x _|_ y").odds_ratio
+    assert odds.size == pytest.approx(20.5 * 15.5 / (0.5 * 5.5))
+    opposite = expanded(np.array([[[40, 10], [10, 40]], [[10, 40], [40, 10]]]))
+    verdict = indep.check(opposite, "x _|_ y | z")
+    assert (verdict.status, verdict.odds_ratio) == ("contradicted", None)

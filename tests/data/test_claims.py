@@ -8,7 +8,8 @@ import pytest
 
 import indep
 from indep import IndepError
-from indep.data.claims import check_data_claims, holm
+from indep.data import Effect, check_data_claims
+from indep.data.corrections import adjusted
 
 
 @pytest.fixture(scope="module")
@@ -49,7 +50,7 @@ def test_a_set_too_large_to_test_whole_is_tested_by_pairs(frame):
 
 
 def test_claims_are_corrected_together():
-    assert holm([0.04, 0.001, None, 0.5]) == pytest.approx([0.08, 0.003, None, 0.5])
+    assert adjusted([0.04, 0.001, None, 0.5]) == pytest.approx([0.08, 0.003, None, 0.5])
     data = {"x": [0] * 200 + [1] * 200, "y": [0] * 111 + [1] * 89 + [0] * 89 + [1] * 111}
     data["z"] = [0, 1] * 200
     assert indep.check(data, "x _|_ y").holds is False
@@ -88,15 +89,7 @@ def test_a_table_of_counts_is_the_same_as_its_rows(frame, claim):
     grouped = rows.value_counts(dropna=False).rename("times").reset_index()
     whole, counted = indep.check(rows, claim), indep.check(grouped, claim, counts="times")
     assert (counted.rows, counted.dropped) == (whole.rows, whole.dropped)
-    assert counted.statistic == pytest.approx(whole.statistic, rel=0.05 * ("size" in claim) or 1e-9)
-
-
-def test_counts_are_recognized_only_in_a_grouped_table(frame):
-    grouped = frame[["a", "label"]].value_counts().reset_index()
-    assert "4,000, from the counts in count" in str(indep.check(grouped, "a _|_ label"))
-    assert indep.check(grouped, "a _|_ label", counts=False).rows == 4
-    assert indep.check(frame.assign(count=3), "a _|_ label").rows == 4000
-    assert indep.check(frame[["a", "label"]].assign(count=3), "a _|_ label").rows == 4000
+    assert counted.statistic == pytest.approx(whole.statistic, rel=1e-9)
 
 
 @pytest.mark.parametrize("kind", ["lists", "polars", "lazy", "arrow", "nullable", "text"])
@@ -156,7 +149,11 @@ def test_the_marks_between_words_do_not_count(frame, spelling):
         ({"x": [1], "y": [1]}, {"counts": "y"}, "both the counts and a variable"),
         ({"x": [1], "y": [1]}, {"categorical": "x", "continuous": "x"}, "both categorical and"),
         ({"x": [1], "y": [1]}, {"alpha": 5}, "between 0 and 1"),
-        ({"x": [1], "y": [1]}, {"seed": -1}, "seed"),
+        ({"x": [1], "y": [1]}, {"seed": 0.5}, "seed"),
+        ({"x": [1], "y": [1]}, {"correction": "fwer"}, "unknown correction"),
+        ({"x": [1], "y": [1]}, {"weights": "x"}, "sampling_weights are those of a survey"),
+        ({"x": [1], "y": [1]}, {"cluster": [1]}, "the name of one column"),
+        ({"x": [1], "y": [1]}, {"test": lambda *_: 3}, "returns a p-value from 0 to 1"),
         ({"x": [1], "y": [1]}, {"test": "chi"}, "did you mean 'chi2'"),
         ({"x": [1], "y": [1]}, {"alpah": 0.1}, "did you mean 'alpha'"),
     ],
@@ -164,3 +161,68 @@ def test_the_marks_between_words_do_not_count(frame, spelling):
 def test_bad_input_names_its_cause(data, options, message):
     with pytest.raises(IndepError, match=message):
         indep.check(data, "x _|_ y", **options)
+
+
+def test_false_discovery_control_is_scipys():
+    stats = pytest.importorskip("scipy.stats")
+    p = np.random.default_rng(0).random(30) ** 3
+    assert adjusted([None, *p], "fdr")[1:] == pytest.approx(stats.false_discovery_control(p))
+    rng = np.random.default_rng(1)
+    data = {k: rng.normal(size=200) + 0.65 * np.cos(np.arange(200)) for k in range(12)}
+    claims = [indep.Claim(i, j) for i in range(12) for j in range(i)]
+    found = [
+        len(indep.check(data, claims, correction=c).violations) for c in ("holm", "fdr", "none")
+    ]
+    assert found[0] < found[1] < found[2]
+
+
+def test_negligible_effects_can_be_ignored():
+    a, b = np.random.default_rng(0).normal(size=(2, 50_000))
+    data = {"a": a, "tiny": b + 0.03 * a, "edge": b + 0.1 * a, "large": b + 0.3 * a}
+    data |= {"wave": b + 0.03 * a + np.cos(3 * a), "rare": a > 2.6, "rarer": a + 3 * b > 8}
+    claims = [f"a _|_ {name}" for name in ("tiny", "edge", "large", "wave")] + ["rare _|_ rarer"]
+    assert len(indep.check(data, claims).violations) == 5
+    report = indep.check(data, claims, ignore_negligible=True)
+    assert [v.holds for v in report.verdicts] == [True, None, False, False, False]
+    assert "and the effect is bounded above 0.1" in str(report)
+
+
+@pytest.mark.parametrize("test", ["auto", "chi2", "correlation"])
+@pytest.mark.parametrize("alpha", [0.05, 0.3])
+def test_bounds_leave_out_no_effect_just_when_p_rejects(test, alpha):
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=(12, 150)) + 0.4 * rng.normal(size=150) ** 2
+    cuts = {"auto": [None, [1], [0, 1]], "chi2": [[1], [0, 1]], "correlation": [None]}[test] * 12
+    data = {k: v if cuts[k] is None else np.digitize(v, cuts[k]) for k, v in enumerate(values)}
+    claims = [
+        indep.Claim(i, j, (i + 1) % 12 if (i + 1) % 12 != j else ()) for i in data for j in range(i)
+    ]
+    verdicts = indep.check(data, [*claims, indep.Claim([0, 1], 2)], test=test, alpha=alpha).verdicts
+    assert 3 < sum(v.p_value <= alpha for v in verdicts) < 64
+    for v in verdicts:
+        assert v.effect.low <= v.effect.size <= v.effect.high
+        assert (v.effect.low > 0 or v.effect.high < 0) == (v.p_value <= alpha)
+        if odds := v.odds_ratio:
+            assert (odds.low > 1 or odds.high < 1) == (v.p_value <= alpha)
+
+
+def test_a_function_of_ones_own_is_a_test(frame):
+    seen = []
+
+    def mine(data, x, y, given):
+        seen.append((len(data), x, y, given, sorted(data[y].unique())))
+        return (
+            {"label": 0.01, "b": (0.5, Effect("r", 0, -0.01, 0.01)), "xor": 0.5}[y]
+            if given
+            else None
+        )
+
+    holed = frame.assign(size=frame["size"].where(frame.index >= 10))
+    claims = ["a _|_ label | size", "a _|_ b | size", "a _|_ xor | size", "a _|_ b"]
+    report = indep.check(holed, claims, test=mine)
+    assert seen[0] == (3990, "a", "label", ["size"], ["high", "low"])
+    assert list(report.tally.values()) == [1, 1, 1, 1] and report.verdicts[0].test == "mine"
+    assert [v.holds for v in report.verdicts] == [False, True, None, None]
+    assert report.verdicts[0].adjusted_p == pytest.approx(0.03)
+    assert "gives no bounds" in str(report) and json.loads(report.to_json())
+    assert "<svg" in indep.draw(report).svg

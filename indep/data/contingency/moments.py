@@ -6,12 +6,13 @@ the sums of 1/total and 1/total². So sparse tables are no harder than dense one
 
 from collections.abc import Iterator
 from functools import cache
-from math import factorial, prod
+from math import factorial, prod, sqrt
 from typing import NamedTuple, TypeVar
 
 import numpy as np
+from scipy.special import gammaincc, ndtr
 
-from indep.data.dataset import Array
+from indep.data.columns import Array
 
 T = TypeVar("T")
 
@@ -38,6 +39,15 @@ def cumulants(n: Array, rows: Margin, columns: Margin) -> tuple[Array, Array, Ar
         scale = scale * (n > m) / np.maximum(n - m, 1)
         third += scale * (a * (weights @ b)).sum(axis=0)
     return mean, variance, third - 3 * mean * variance - mean**3
+
+
+def gamma_tail(value: float | Array, mean: float, variance: float, third: float) -> Array:
+    """P(T ≥ value) on the shifted gamma curve with these cumulants; if not skewed, the normal."""
+    z, skewness = (value - mean) / sqrt(variance), third / variance**1.5
+    if skewness < 1e-3:
+        return np.asarray(ndtr(-z))
+    shape = 4 / skewness**2
+    return np.asarray(gammaincc(shape, np.maximum(shape + z * sqrt(shape), 0)))
 
 
 def _spread(n: Array, margin: Margin) -> tuple[Array, Array]:

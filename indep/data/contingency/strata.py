@@ -4,15 +4,18 @@ Only the cells that are not empty are kept, so memory follows the rows, never th
 numbers of categories. Tables are small, so one pass over all of them is far quicker than many.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import gammaln
 
-from indep.data.dataset import Array, Sample, crossed, joint_codes
-from indep.data.moments import Margin
+from indep.data.columns import Array, crossed, joint_codes
+from indep.data.contingency.moments import Margin
+from indep.data.samples import Sample
+
+_BATCH_CELLS, _BATCH_CLAIMS = 50_000, 200
 
 
 class Cells(NamedTuple):
@@ -33,10 +36,10 @@ def tabulate(sample: Sample) -> Cells:
         x -= np.searchsorted(pairs // height, z)
         height = int(x.max()) + 1
     keys, size = crossed(*crossed(z, size, x, height), y, width)
-    keys = sample.kept(keys).astype(np.uint32 if size <= 2**32 else np.int64)
-    if sample.counts is not None:
+    keys = sample.rows.keep(keys).astype(np.uint32 if size <= 2**32 else np.int64)
+    if sample.rows.counts is not None:
         found, cell = np.unique(keys, return_inverse=True)
-        counts = np.bincount(cell, sample.counts)
+        counts = np.bincount(cell, sample.rows.keep(sample.rows.counts))
         return Cells(found[counts > 0], counts[counts > 0], height, width)
     keys.sort()  # which numpy vectorizes, so that it beats counting into bins
     edges = np.empty(len(keys) + 1, bool)
@@ -57,6 +60,7 @@ class Side:
         self.stratum = keys // levels
         self.starts = _starts(self.stratum)
         self.levels = np.bincount(self.stratum)
+        self.line = line - self.starts[stratum]  # for each cell, within its stratum
 
     def sum(self, values: Array) -> Array:
         return np.add.reduceat(values, self.starts)
@@ -68,10 +72,6 @@ class Side:
     def smallest(self) -> Array:
         return np.minimum.reduceat(self.totals, self.starts)
 
-    def descending(self, stratum: int) -> list[int]:
-        totals = self.totals[self.starts[stratum] :][: self.levels[stratum]]
-        return sorted(map(int, totals.tolist()), reverse=True)
-
 
 class Strata:
     """The strata of several claims, end to end. Each array has an entry for each stratum."""
@@ -82,7 +82,7 @@ class Strata:
         rest, y = np.divmod(np.concatenate([table.keys for table in tables]), widths[claim])
         z, x = np.divmod(rest, heights[claim])
         opens = np.concatenate([[True], (z[1:] != z[:-1]) | (claim[1:] != claim[:-1])])
-        stratum = np.cumsum(opens) - 1
+        self._stratum = stratum = np.cumsum(opens) - 1
 
         self._counts = np.concatenate([table.counts for table in tables], dtype=float)
         self._starts = opens.nonzero()[0]
@@ -105,14 +105,31 @@ class Strata:
     def of_claim(self, claim: int) -> Array:
         return np.arange(*np.searchsorted(self.claim, [claim, claim + 1]))
 
+    def table(self, stratum: int) -> Cells:
+        """One stratum's counts, without its empty rows and columns."""
+        ends = self._starts[stratum : stratum + 2]
+        cells = slice(ends[0], ends[1] if len(ends) > 1 else None)
+        height, width = int(self.rows.levels[stratum]), int(self.columns.levels[stratum])
+        keys = self.rows.line[cells] * width + self.columns.line[cells]
+        return Cells(keys, self._counts[cells].astype(np.int64), height, width)
+
+    @cached_property
+    def fourfold(self) -> Array:
+        """The cells 00, 01, 10 and 11 of each 2×2 stratum, as four rows; zeros for the others."""
+        square = (self.dof == 1)[self._stratum]
+        cells = np.zeros((4, len(self.n)))
+        place = 2 * self.rows.line + self.columns.line
+        cells[place[square], self._stratum[square]] = self._counts[square]
+        return cells
+
     @cached_property
     def least_expected(self) -> Array:
         """The smallest expected count. One observation in that cell adds its inverse to X²."""
         return self.rows.smallest() * self.columns.smallest() / self.n  # type: ignore[no-any-return]
 
     @cached_property
-    def log_surprise(self) -> Array:
-        """The log of a ratio whose mean under independence is at most 1.
+    def log_e_value(self) -> Array:
+        """The log of an e-value: a ratio whose mean under independence is at most 1.
 
         It is 1 / (the table's probability × a bound on the number of tables with its margins).
         """
@@ -124,6 +141,20 @@ class Strata:
             ways = gammaln(side.totals + parts) - gammaln(side.totals + 1) - gammaln(parts)
             tables.append(side.sum(ways) - np.maximum.reduceat(ways, side.starts))
         return -probability - np.minimum(*tables)  # type: ignore[no-any-return]
+
+
+def batches(samples: Iterable[Sample]) -> Iterator[tuple[list[Sample], Strata]]:
+    """The samples a few at a time, with their strata."""
+    batch, tables, size = [], [], 0
+    for sample in samples:
+        batch.append(sample)
+        tables.append(tabulate(sample))
+        size += len(tables[-1].keys)
+        if size > _BATCH_CELLS or len(batch) == _BATCH_CLAIMS:
+            yield batch, Strata(tables)
+            batch, tables, size = [], [], 0
+    if batch:
+        yield batch, Strata(tables)
 
 
 def _starts(groups: Array) -> Array:

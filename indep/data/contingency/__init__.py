@@ -1,0 +1,1 @@
+"""Contingency tables: their counts, and the distribution of X² under permutation."""

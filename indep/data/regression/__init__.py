@@ -1,0 +1,1 @@
+"""Regression on what is given, so that a test can look at what is left."""
