@@ -6,12 +6,11 @@ from functools import cached_property
 from indep.core import words
 from indep.core.blocks import Block, Indent, Sentence, Table
 from indep.core.claim import Claim
-from indep.core.graph import Graph, Node, Nodes
+from indep.core.graph import Graph, Nodes
 from indep.core.phrases import name, names
 from indep.structure import blankets
 from indep.structure.blankets import Blanket, Member
 from indep.structure.templates.blankets import blanket_terms, observed_terms
-from indep.structure.templates.evidence import Evidence
 from indep.structure.templates.naming import meanings, terms_for
 from indep.structure.templates.template import askable, template_of
 from indep.structure.templates.terms import Term, as_drawn, read_terms, term_of
@@ -68,19 +67,22 @@ def explain_blanket(graph: Graph, x: Nodes) -> TemplateBlanket:
     near = {member.node: member for member in unrolled.members}
     shown = (near.get(node, Member(node, "linked")) for node in unrolling.question.given)
     unrolled = replace(unrolled, members=tuple(shown))
-    members = tuple(_member(term, unrolling, unrolled, evidence) for term in found)
-    return TemplateBlanket(graph, asked, members, (xs, found), unrolled, unrolling)
+    of_copy: dict[int, list[tuple[int | None, Member]]] = {}
+    for member in unrolled.members:
+        copy, time = unrolling.place_of[member.node]
+        of_copy.setdefault(copy, []).append((time, member))
+    members = []
+    for term in found:
+        each = (pair for k in unrolling.copies.matching(term) for pair in of_copy.get(k, ()))
+        copies = [
+            member for time, member in each if time is None or term.first <= time <= term.last
+        ]
+        members.append(_member(term, copies, unrolling))
+    return TemplateBlanket(graph, asked, tuple(members), (xs, found), unrolled, unrolling)
 
 
-def _member(term: Term, unrolling: Unrolling, unrolled: Blanket, evidence: Evidence) -> Member:
+def _member(term: Term, copies: list[Member], unrolling: Unrolling) -> Member:
     """A term has the role that all its copies have. Otherwise it is linked, as one of them is."""
-    matching = set(unrolling.copies.matching(term))
-
-    def is_named(node: Node) -> bool:
-        copy, time = unrolling.place_of[node]
-        return copy in matching and (time is None or term.first <= time <= term.last)
-
-    copies = [member for member in unrolled.members if is_named(member.node)]
     if len({member.role for member in copies}) != 1 or copies[0].role == "linked":
         trails = [member.trail for member in copies if member.trail]
         return Member(
@@ -88,5 +90,5 @@ def _member(term: Term, unrolling: Unrolling, unrolled: Blanket, evidence: Evide
         )
     shared = {unrolling.place_of[child] for member in copies for child in member.children}
     endless = unrolling.times if any(t == unrolling.times[-1] for _, t in shared) else None
-    children = tuple(child.name for child in terms_for(evidence, shared, endless))
+    children = tuple(child.name for child in terms_for(unrolling.evidence, shared, endless))
     return replace(copies[0], node=term.name, children=children)

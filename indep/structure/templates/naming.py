@@ -23,8 +23,15 @@ def terms_for(evidence: Evidence, places: Iterable[Place], times: range | None) 
         variable, general = evidence.copies.copies[k][0], evidence.pattern(k)
         spans = _spans(evidence, k, times_of[k], times) if variable.timed else [(None, "")]
         found += [term_of(variable, general if any(general) else (), *span) for span in spans]
-    broad = [term for term in found if not term.single]
-    return [term for term in found if not any(_within(term, other) for other in broad)]
+    broad = _by_variable(term for term in found if not term.single)
+    return [t for t in found if not any(_within(t, other) for other in broad.get(t.variable, ()))]
+
+
+def _by_variable(terms: Iterable[Term]) -> dict[Variable, list[Term]]:
+    found: dict[Variable, list[Term]] = {}
+    for term in terms:
+        found.setdefault(term.variable, []).append(term)
+    return found
 
 
 def _spans(
@@ -53,9 +60,7 @@ def _within(term: Term, other: Term) -> bool:
 def meanings(terms: Terms) -> list[Block]:
     """Says which names stand for all copies or all times without showing it."""
     listed = [term for part in terms for term in part]
-    alike: dict[Variable, list[Term]] = {}
-    for term in listed:
-        alike.setdefault(term.variable, []).append(term)
+    alike = _by_variable(listed)
     groups: dict[str, list[Node]] = {}
     for term in listed:
         variable = term.variable

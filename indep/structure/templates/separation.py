@@ -25,6 +25,7 @@ from indep.structure.templates.window import Window, window_for
 T = TypeVar("T")
 
 SMALL = 20_000  # nodes and edges, up to which a stand-in grows to serve more questions
+MOST_WASTE = 8  # and beyond that, how many times larger than one question needs
 MOST_KEPT = 32  # windows, and shortcuts through them
 KEPT = "_template_stand_in"  # where a graph keeps its stand-in
 _LISTS = frozenset({list, tuple, set, frozenset})
@@ -75,9 +76,8 @@ class StandIn:
         while (found := window.separated(evidence)) is None:
             window = window_for(evidence, times, after=window)
         _keep(self.windows, key, window)
-        if as_named and not (
-            self.copies.functions and self.copies.series and evidence.needs_future
-        ):
+        changes_future = self.copies.functions and self.copies.series and evidence.needs_future
+        if as_named and not changes_future:
             self._add_shortcut(terms, window)
         return found
 
@@ -169,11 +169,15 @@ def _room(
     if kept and kept.holds(*wanted):
         return kept
     sizes, times = kept.grown(*wanted) if kept else wanted
-    size = template.size(sizes, len(times))
-    if size > max(SMALL, 8 * template.size(least[0], len(least[1]))):
+    if _cost(template, sizes, times) > max(SMALL, MOST_WASTE * _cost(template, *least)):
         return None
     kept = vars(template.graph)[KEPT] = StandIn(template, sizes, times)
     return kept
+
+
+def _cost(template: Template, sizes: dict[str, int], times: range) -> int:
+    """Excursions can join each pair of the times that are within one lag of the past."""
+    return template.size(sizes, len(times)) + min(len(times), template.longest_lag) ** 2
 
 
 def _renumbered(terms: Terms, named: dict[str, list[int]], shift: int) -> Terms:

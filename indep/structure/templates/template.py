@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from math import prod
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from indep.core import indices
 from indep.core.arrows import ROLES
@@ -25,12 +25,17 @@ _NOT_COPIED = ("plate", "pos", *ROLES)
 class Variable:
     """What has a copy for each index of its `plates` and, if it is `timed`, for each time."""
 
+    graph: Graph = field(repr=False)
     name: Node
     timed: bool = False
     plates: tuple[str, ...] = ()
     roles: set[str] = field(default_factory=set)
     attributes: dict[str, str] = field(default_factory=dict)
     at_time: dict[int, dict[str, str]] = field(default_factory=dict)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Variables are told apart by identity, so a copied result needs its graph's own."""
+        return _variable_of, (self.graph, self.name)
 
     def copy_name(
         self, index: tuple[int | None, ...], time: int | None = None, relation: str = ""
@@ -82,12 +87,15 @@ class Template:
             for link in self.links
         ) or any(v.timed and v.roles & {"fixed", "selected"} for v in self.colliders)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return template_of, (self.graph,)
+
     def _declare(self, node: Node) -> tuple[Variable, int | None]:
         """What is said of a variable at one time, or without a time, holds at every time."""
         graph = self.graph
         part = indices.split(node) if graph.temporal else indices.Indexed(node)
         name = node if part.time is None else part.timeless
-        variable = self.variables.setdefault(name, Variable(name))
+        variable = self.variables.setdefault(name, Variable(graph, name))
         variable.timed |= part.time is not None
         variable.plates = graph.plates.get(node, variable.plates)
         variable.roles.update(role for role in ROLES if node in getattr(graph, role))
@@ -140,3 +148,7 @@ def template_of(graph: Graph) -> Template:
     kept = vars(graph)
     template: Template = kept.get("_template") or kept.setdefault("_template", Template(graph))
     return template
+
+
+def _variable_of(graph: Graph, name: Node) -> Variable:
+    return template_of(graph).variables[name]

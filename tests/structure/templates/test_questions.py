@@ -65,8 +65,8 @@ COUNTER = "D[t-2] -> D[t] -> Y[t]; D[t] [deterministic]"
 def test_claims(graph, claim):
     verdict = check(graph, claim)
     assert verdict.holds
+    assert str(pickle.loads(pickle.dumps(verdict))) == str(verdict)  # before its reason is known
     assert json.loads(verdict.to_json())["separated"] != claim.startswith("not ")
-    assert str(pickle.loads(pickle.dumps(verdict))) == str(verdict)
 
 
 def partial_covariance(graph, x, y, given, random):
@@ -125,6 +125,13 @@ def test_far_copies_and_times_do_not_make_the_stand_in_large():
     assert len(vars(graph)[separation.KEPT].names) < 100
 
 
+def test_earlier_questions_do_not_make_a_later_one_dear(monkeypatch):
+    monkeypatch.setattr(limits, "EXCURSION_STEPS", limits.EXCURSION_STEPS._replace(most=400_000))
+    graph = Graph("X[t-1000] -> X[t]; Y[t-1001] -> Y[t]; X[t] -> Y[t]")
+    assert not indep.separated(graph, "X[t]", "Y[t-1]")
+    assert not indep.separated(graph, "X[t-900]", "Y[t-901]")
+
+
 def test_threads_can_share_a_template():
     graph = Graph("X[t-3] -> X[t] -> Y[t]")
     with ThreadPoolExecutor(4) as pool:
@@ -165,8 +172,9 @@ def test_wording(graph, claim, words):
 )
 def test_blankets(graph, x, blanket):
     assert indep.markov_blanket(graph, x) == set(blanket.split())
-    if claim := indep.explain_blanket(graph, x).claim:
-        assert check(graph, claim)
+    explained = indep.explain_blanket(graph, x)
+    assert str(pickle.loads(pickle.dumps(explained))) == str(explained)
+    assert explained.claim is None or check(graph, explained.claim)
 
 
 def test_separators_and_repairs():
