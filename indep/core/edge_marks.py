@@ -6,6 +6,7 @@ not adjacent is a collider only if it is drawn as one.
 
 from collections import deque
 from collections.abc import Iterable, Iterator
+from graphlib import TopologicalSorter
 from itertools import pairwise
 from typing import TypeAlias
 
@@ -193,13 +194,33 @@ class Marks:
             {u for u, mark in marks.items() if mark != TAIL and at[u][v] != HEAD}
             for v, marks in enumerate(at)
         ]
+        height = self._heights(possible_parents)
         for v in range(len(at)):
             if doubtful := {u for u in self.linked(v, HEAD, CIRCLE) if mag.at[u][v] == TAIL}:
-                for u in self._ancestors_if_entered(v, doubtful, possible_parents):
+                for u in self._ancestors_if_entered(v, doubtful, possible_parents, height):
                     self.put(u, v, TAIL)
 
+    def _heights(self, possible_parents: list[set[int]]) -> list[int]:
+        """Levels that a possibly directed path never climbs. Nodes joined by o-o share one."""
+        part: dict[int, int] = {}
+        for first in range(len(self.at)):
+            stack = [first]
+            while stack:
+                if (u := stack.pop()) not in part:
+                    part[u] = first
+                    stack += self.linked(u, CIRCLE, CIRCLE)
+        below: dict[int, set[int]] = {first: set() for first in part.values()}
+        for v, nodes in enumerate(possible_parents):
+            for u in nodes:
+                if part[u] != part[v]:
+                    below[part[u]].add(part[v])
+        height: dict[int, int] = {}
+        for first in TopologicalSorter(below).static_order():
+            height[first] = max((height[other] + 1 for other in below[first]), default=0)
+        return [height[part[u]] for u in range(len(self.at))]
+
     def _ancestors_if_entered(
-        self, end: int, wanted: set[int], possible_parents: list[set[int]]
+        self, end: int, wanted: set[int], possible_parents: list[set[int]], height: list[int]
     ) -> set[int]:
         """Those of `wanted` that an arrowhead at them would make ancestors of `end`.
 
@@ -208,11 +229,11 @@ class Marks:
         """
         leading: dict[int, set[int]] = {}
         untried: dict[int, set[int]] = {}
-        sure, left = {end}, set(wanted)
+        sure, left, top = {end}, set(wanted), max(height[u] for u in wanted)
         queue = deque((u, end) for u in possible_parents[end])
         while queue and left:
             u, v = queue.popleft()
-            if u in sure:
+            if u in sure or height[u] > top:
                 continue
             onward, rest = leading.setdefault(u, set()), untried.get(u, possible_parents[u])
             if self.at[u][v] == TAIL or not onward <= self.adjacent[v]:

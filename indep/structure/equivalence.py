@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import combinations
 from typing import Any
 
@@ -107,11 +107,15 @@ def claims_only_in(holder: Graph, other: Graph) -> Iterator[Claim]:
     """Each pair that `holder` separates, given a minimal separator, if `other` does not agree."""
     nodes = holder.observed
     limits.PAIR_CLAIM_NODES.check(len(nodes))
-    for k, u in enumerate(track(nodes, "nodes", len(nodes))):
-        for v in nodes[k + 1 :]:
-            given = roles.separator(holder, [u], [v], (), holder.latent)
-            if given is not None and not roles.separated(other, [u], [v], given):
-                yield Claim.trusted(((u,), (v,), tuple(given)))
+    # On a plain graph the call through `roles` would cost more than the search.
+    separator = holder._plain.separator if holder._plain else partial(roles.separator, holder)
+    separated = other._plain.separated if other._plain else partial(roles.separated, other)
+    latent, sides = holder.latent, [[node] for node in nodes]
+    for k, x in enumerate(track(sides, "nodes", len(nodes))):
+        for y in sides[k + 1 :]:
+            given = separator(x, y, (), latent)
+            if given is not None and not separated(x, y, given):
+                yield Claim.trusted((tuple(x), tuple(y), tuple(given)))
 
 
 def _differences(a: Graph, b: Graph) -> Iterator[Claim]:
