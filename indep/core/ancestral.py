@@ -95,11 +95,16 @@ def representative(nodes: Sequence[Hashable], edges: Sequence[Edge]) -> list[Edg
     return edges_of(nodes, mag)
 
 
+def _as_arrows(pag: Marks) -> list[tuple[int, int, int, int]]:
+    """The edges, with `o->` and `--o` as `->`."""
+    arrows = {(CIRCLE, HEAD): (TAIL, HEAD), (TAIL, CIRCLE): (TAIL, HEAD)}
+    arrows |= {ends[::-1]: marks[::-1] for ends, marks in arrows.items()}
+    return [(u, *arrows.get((a, b), (a, b)), v) for u, a, b, v in pag.edges()]
+
+
 def _without_circles(pag: Marks) -> Marks:
-    """`o->` and `--o` as `->`, and `o-o` directed with no cycle or v-structure if that can be."""
-    as_tails = {(CIRCLE, HEAD): (TAIL, HEAD), (TAIL, CIRCLE): (TAIL, HEAD)}
-    as_tails |= {ends[::-1]: marks[::-1] for ends, marks in as_tails.items()}
-    edges = [(u, *as_tails.get((a, b), (a, b)), v) for u, a, b, v in pag.edges()]
+    """The same, with `o-o` directed so as to make no cycle or v-structure, if that can be done."""
+    edges = _as_arrows(pag)
     ports: list[int] = []
     for u, here, there, v in edges:
         if here == CIRCLE:
@@ -135,9 +140,11 @@ def _search(
         flaw = _new_collider(pag, forced) or _flaw(forced)
         circle = None
         if flaw is None:
-            mag = _without_circles(forced)
-            if (flaw := _new_collider(pag, mag) or _flaw(mag)) is None:
-                return mag
+            # A flaw of the arrows comes first, as it can leave no good way to direct the `o-o`.
+            if (flaw := _flaw(Marks(len(pag.at), _as_arrows(forced)))) is None:
+                mag = _without_circles(forced)
+                if (flaw := _new_collider(pag, mag) or _flaw(mag)) is None:
+                    return mag
             circle = next((u, v) for u, v in flaw.ends() if forced.at[u][v] == CIRCLE)
         conflict = conflict or _conflict(nodes, pag, forced, flaw, certain=circle is None)
         if circle:

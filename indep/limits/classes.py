@@ -16,7 +16,7 @@ ORDERED_CLIQUE = Limit(
     200, "nodes of one clique that known arrows connect, in counting or sampling a class"
 )
 ORDER_STATES = Limit(
-    200_000, "sets of nodes whose orders are counted, for a class with known arrows in a clique"
+    50_000, "sets of nodes whose orders are counted, for a class with known arrows in a clique"
 )
 SAMPLED_EDGES = Limit(20_000_000, "nodes and edges in all the DAGs drawn from a class")
 LOCAL_SEARCHES = Limit(

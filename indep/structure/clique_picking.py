@@ -8,6 +8,7 @@ Known arrows only rule out orders within a clique, or whole flowers (Sharma 2023
 
 from bisect import bisect_right
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import accumulate
 from math import comb, factorial, prod
 from random import Random
@@ -19,17 +20,22 @@ from indep.core.orientation import Pattern
 Nodes: TypeAlias = frozenset[int]
 Link: TypeAlias = tuple[int, int]  # an edge of the clique tree, from one clique to another
 
+_factorial = lru_cache(1024)(factorial)
+
 
 class Orders:
     """The orders of a clique that keep the known arrows. Counting them is #P-hard in general."""
 
-    def __init__(self, pattern: Pattern):
+    def __init__(self, nodes: Nodes, pattern: Pattern):
         self.parents, self.children = pattern.parents, pattern.children
+        self.bound = frozenset(
+            node for node in nodes if not nodes.isdisjoint(self.parents[node] | self.children[node])
+        )
         self.counted: dict[Nodes, int] = {}
 
     def _parts(self, nodes: Nodes) -> Iterator[Nodes]:
         """The groups of two or more nodes that known arrows connect."""
-        left = set(nodes)
+        left = set(self.bound & nodes)
         while left:
             part = [left.pop()]
             for node in part:
@@ -47,7 +53,7 @@ class Orders:
         for part in self._parts(nodes):
             total *= comb(free, len(part)) * self._count_connected(part)
             free -= len(part)
-        return total * factorial(free)
+        return total * _factorial(free)
 
     def _count_connected(self, nodes: Nodes) -> int:
         if nodes not in self.counted:
@@ -62,8 +68,14 @@ class Orders:
         return self.counted[nodes]
 
     def can_start(self, nodes: Nodes, start: Nodes) -> bool:
-        rest = nodes - start
-        return all(rest.isdisjoint(self.parents[node]) for node in start)
+        rest = (self.bound & nodes) - start
+        return not rest or all(rest.isdisjoint(self.parents[node]) for node in start)
+
+    def count_after(self, nodes: Nodes, start: Nodes) -> int:
+        """The ways to go on from an order of `start`."""
+        if not self.bound:
+            return _factorial(len(nodes) - len(start))
+        return self.count(nodes - start) if self.can_start(nodes, start) else 0
 
     def sample(self, nodes: Nodes, random: Random) -> list[int]:
         order = sorted(nodes)
@@ -98,8 +110,8 @@ class Flower(NamedTuple):
 class Part:
     """The orientations of one chordal part."""
 
-    def __init__(self, nodes: list[int], pattern: Pattern, orders: Orders):
-        self.orders = orders
+    def __init__(self, nodes: list[int], pattern: Pattern):
+        self.orders = Orders(frozenset(nodes), pattern)
         self.cliques: list[Nodes] = []
         self.tree: list[dict[int, Nodes]] = []  # each clique's neighbours, with their separators
         self._build_tree(nodes, pattern)
@@ -160,7 +172,9 @@ class Part:
         starts: dict[int, list[tuple[Nodes, int]]] = {first: []}
         for a, b in outward:
             shared = self.tree[a][b] - separator
-            starts[b] = [start for start in starts[a] if start[0] < shared]
+            starts[b] = starts[a].copy()  # nested, so those that are not in `shared` come last
+            while starts[b] and not starts[b][-1][0] < shared:
+                starts[b].pop()
             starts[b].append((shared, self._count_orders(shared, starts[b])))
         weights = [
             self._count_orders(self.cliques[a] - separator, starts[a])
@@ -174,10 +188,9 @@ class Part:
 
     def _count_orders(self, nodes: Nodes, barred: list[tuple[Nodes, int]]) -> int:
         """The orders that start with none of some nested sets, each given with this count."""
+        after = self.orders.count_after
         return self.orders.count(nodes) - sum(
-            count * self.orders.count(nodes - start)
-            for start, count in barred
-            if self.orders.can_start(nodes, start)
+            count * after(nodes, start) for start, count in barred
         )
 
     def sample(self, random: Random) -> Iterator[int]:
@@ -203,7 +216,7 @@ class CliquePicking:
 
     def __init__(self, pattern: Pattern):
         self.pattern = pattern
-        orders, seen = Orders(pattern), set()
+        seen: set[int] = set()
         self.parts = []
         for start, others in enumerate(pattern.undirected):
             if others and start not in seen:
@@ -212,7 +225,7 @@ class CliquePicking:
                 for node in nodes:
                     nodes += sorted(pattern.undirected[node] - seen)
                     seen |= pattern.undirected[node]
-                self.parts.append(Part(nodes, pattern, orders))
+                self.parts.append(Part(nodes, pattern))
 
     def count(self) -> int:
         return prod(part.whole.cumulative[-1] for part in self.parts)

@@ -1,7 +1,7 @@
 """A learned graph beside the true one: the edges, the classes and the independences that differ."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple, cast
 
@@ -13,9 +13,9 @@ from indep.core.edges import REVERSED, identity
 from indep.core.graph import Edge, Graph, GraphLike, Node, as_graph
 from indep.core.phrases import Phrase, name, names
 from indep.core.results import Result
-from indep.errors import IndepError, TooLargeError
+from indep.errors import IndepError
 from indep.structure import roles
-from indep.structure.ancestral import has_mag, mag, pag
+from indep.structure.ancestral import mag, pag
 from indep.structure.classes import cpdag
 from indep.structure.equivalence import Equivalence, claims_only_in, equivalent
 from indep.structure.projection import latent_projection
@@ -96,30 +96,35 @@ class Comparison(Result):
         return len(self._edges.pairs)
 
     @cached_property
-    def _classes(self) -> tuple[Graph, Graph] | None:
-        """The CPDAGs, or else the PAGs. Marks that stand for no graph are taken as they are."""
-        graphs = (self.true, self.learned)
-        if not all(map(has_mag, graphs)):
-            return None
-        of_dags = all(g.nodes == g.observed and not has_hidden(g) for g in graphs)
-
-        def class_of(graph: Graph) -> Graph:
+    def _problem(self) -> str:
+        """Why one of the graphs has no independences, as when PC or FCI met conflicting tests."""
+        for side, graph in (("true", self.true), ("learned", self.learned)):
             try:
-                return cpdag(graph) if of_dags else pag(graph)
-            except TooLargeError:
-                raise
-            except IndepError:
-                if of_dags or graph.kind == "pag":
-                    return graph
-                circled = {"->": "o->", "--": "o-o"}
-                return graph.with_edges((u, circled[mark], v) for u, mark, v in graph.edges)
+                _ = graph._member
+            except IndepError as error:
+                return f"The {side} graph's independences can't be told: {error}."
+        return ""
 
-        return class_of(self.true), class_of(self.learned)
+    @cached_property
+    def _classes(self) -> tuple[Graph, Graph] | None:
+        """The CPDAGs, or else the PAGs. Marks of that kind that fit no graph stay as they are."""
+        graphs = (self.true, self.learned)
+        of_dags = all(g.nodes == g.observed and not has_hidden(g) for g in graphs)
+        found = []
+        for graph in graphs:
+            try:
+                found.append(cpdag(graph) if of_dags else pag(graph))
+            except IndepError:
+                as_written = graph.kind in (("pdag", "undirected") if of_dags else ("pag",))
+                if not as_written or graph.deterministic:
+                    return None
+                found.append(graph)
+        return found[0], found[1]
 
     @cached_property
     def class_shd(self) -> int | None:
         """The same distance between the two CPDAGs or, if anything is hidden, the two PAGs."""
-        return self._classes and len(EdgeDifferences.between(*self._classes).pairs)
+        return len(EdgeDifferences.between(*self._classes).pairs) if self._classes else None
 
     @cached_property
     def _equivalence(self) -> Equivalence | IndepError:
@@ -158,7 +163,7 @@ class Comparison(Result):
     @property
     def _has_claims(self) -> bool:
         small = len(self.true.observed) <= limits.PAIR_CLAIM_NODES.most
-        return self.equivalent is not None and (small or self.equivalent)
+        return not self._problem and (small or bool(self.equivalent))
 
     def headline(self) -> str:
         if not self.shd:
@@ -202,15 +207,16 @@ class Comparison(Result):
         if self._classes:
             form = "PAGs" if any(g.kind == "pag" for g in self._classes) else "CPDAGs"
             yield Sentence(f"Between their {form} the distance is {self.class_shd:,}.")
-        if isinstance(self._equivalence, IndepError):
-            yield Sentence(f"Their independences can't be compared: {self._equivalence}.")
+        if self._problem:
+            yield Sentence(self._problem)
+            return
+        verdict = self._equivalence
+        if isinstance(verdict, IndepError):
+            yield Sentence(f"Whether they are equivalent can't be told: {verdict}.")
         elif not self._has_claims:
-            yield Sentence(f"Past {limits.PAIR_CLAIM_NODES}, one difference is shown.")
-            labels = ("the true graph", "the learned graph")
-            yield from Equivalence(
-                False, self._equivalence.claim, self.true, self.learned, labels
-            ).blocks()
-        else:
+            yield Sentence(f"Past the limit of {limits.PAIR_CLAIM_NODES}, one claim is shown.")
+            yield from replace(verdict, labels=("the true graph", "the learned graph")).blocks()
+        if self._has_claims:
             yield from self._claim_blocks("learned", "true", self.false_claims)
             yield from self._claim_blocks("true", "learned", self.missed_claims)
 

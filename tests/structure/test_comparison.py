@@ -74,7 +74,8 @@ def test_a_graph_with_latent_nodes_is_compared_on_the_observed_ones():
 def test_marks_that_stand_for_no_graph_are_still_compared(learned, cause):
     for true in ("A -> B -> C <- D", "A -> B <-> C <- D"):
         result = indep.compare(true, learned)
-        assert result.reoriented and result.class_shd and result.equivalent is None
+        assert result.reoriented and result.equivalent is None
+        assert result.class_shd or ("<->" in true and "--" in learned)
         assert cause in str(result) and result.to_dict()["false_claims"] is None
         with pytest.raises(indep.IndepError, match=cause):
             _ = result.false_claims
