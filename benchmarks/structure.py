@@ -15,21 +15,6 @@ def pairs(edges):
     return set(map(frozenset, edges))
 
 
-def race_blankets(case):
-    graph, pgmpy = case.graph, case.pgmpy
-    return race(
-        case.name,
-        lambda: [indep.markov_blanket(graph, node) for node in graph.nodes],
-        {"pgmpy": lambda: [pgmpy.get_markov_blanket(node) for node in graph.nodes]},
-        same=lambda ours, theirs: ours == list(map(set, theirs)),
-    )
-
-
-@job("blankets", 2)
-def blankets():
-    return map(race_blankets, cases())
-
-
 def race_moralize(case):
     peers = {"networkx": lambda: nx.moral_graph(case.networkx)}
     if not case.large:  # pyAgrum takes quadratic time to build these

@@ -8,7 +8,7 @@ minimal   for each pair that can be separated, one claim with a minimal separato
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from itertools import combinations
 from typing import Any
 
@@ -41,18 +41,13 @@ class Independences(Listing[Claim]):
         lists = {"local": self._local, "pairwise": self._pairwise, "global": self._global}
         return lists.get(self.property, self._minimal)()
 
-    @cached_property
-    def _variables(self) -> list[Node]:
-        """The nodes that claims speak of: no latent one, and none that is always known."""
-        return roles.unknown(self.graph.observed, roles.known(self.graph))
-
     def _families(self) -> Iterator[tuple[Node, tuple[Node, ...], list[Node]]]:
         """Each node, with its parents and non-descendants, or its neighbours and all others."""
-        graph, constant = self.graph._member, roles.known(self.graph)
+        graph, constant = self.graph._member, self.graph._constants
         shield = graph.neighbors if graph.kind == "undirected" else graph.parents
-        for node in self._variables:
+        for node in self.graph.observed:
             below = graph.descendants([node]) | {node}
-            others = [other for other in self._variables if other not in below]
+            others = [other for other in self.graph.observed if other not in below]
             yield node, tuple(roles.unknown(graph.ordered(shield([node])), constant)), others
 
     def _concerns(self, *nodes: Node) -> bool:
@@ -79,7 +74,7 @@ class Independences(Listing[Claim]):
                     yield Claim.trusted(((node,), (other,), (*others[:k], *others[k + 1 :])))
 
     def _pairs(self) -> Iterator[tuple[Node, Node]]:
-        pairs = combinations(self._variables, 2)
+        pairs = combinations(self.graph.observed, 2)
         return pairs if self.about is None else (pair for pair in pairs if self._concerns(*pair))
 
     def _minimal(self) -> Iterator[Claim]:
@@ -101,7 +96,7 @@ class Independences(Listing[Claim]):
                 yield from self._separations(u, v)
 
     def _separations(self, u: Node, v: Node) -> Iterator[Claim]:
-        graph, others = self.graph, roles.unknown(self._variables, (u, v))
+        graph, others = self.graph, roles.unknown(self.graph.observed, (u, v))
         chosen: list[int] = []  # places in `others`, rising
         while True:
             given, start = [others[k] for k in chosen], chosen[-1] + 1 if chosen else 0

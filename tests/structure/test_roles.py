@@ -93,10 +93,7 @@ def test_a_blanket_shields_and_has_nothing_to_spare(graph):
 
 @given(MARKED.filter(lambda graph: len(graph.nodes) < 6))
 def test_statements(graph):
-    constant = oracles.known(graph, [])
-    expected = {
-        (pair, z) for pair, z in oracles.separations(graph) if constant.isdisjoint(pair | z)
-    }
+    expected = oracles.separations(graph)
     assert {(c.x | c.y, c.given) for c in indep.independences(graph, "global")} == expected
     minimal = {(c.x | c.y, c.given) for c in indep.independences(graph, "minimal")}
     assert minimal <= expected
