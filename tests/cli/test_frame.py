@@ -87,6 +87,25 @@ def test_a_command_writes_all_or_nothing(table, figure, cause, cli, folder):
     assert cause in run.err
 
 
+def test_a_quiz_is_not_written_without_its_solutions(cli, folder):
+    Path("sheet.tex").write_text("old")
+    Path("sheet-solutions.tex").mkdir()
+    before = folder()
+    run = cli("quiz", "g.txt", "--questions", "1", "-o", "sheet.tex")
+    assert (run.status, folder()) == (2, before)
+    assert "can't write sheet-solutions.tex" in run.err
+
+
+def test_a_shorter_sequence_leaves_no_frame_of_the_last(cli, folder):
+    def frames(graph, name):
+        assert cli("bayes-ball", graph, "A", "-o", name, "--frames", "files").status == 0
+        return {path.name: path.read_bytes() for path in Path(name).parent.glob("ball*")}
+
+    longer = frames("A -> B -> C -> D -> E -> F", "ball.svg")
+    assert frames("A -> B", "ball.svg") == frames("A -> B", "sub/ball.svg")
+    assert len(frames("A -> B", "ball.svg")) < len(longer)
+
+
 def test_an_output_that_is_standard_output_is_added_to_it(folder):
     Path("log").write_text("earlier\n")
     with open("log", "a") as log:

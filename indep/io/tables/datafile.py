@@ -18,7 +18,6 @@ from indep.io import files
 from indep.io.tables.datalayout import find_decimal, read_table
 from indep.io.tables.delimited import Delimited
 
-MAX_BYTES = limits.DATA_FILE
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _TYPED = (".parquet", ".pq", ".feather", ".arrow", ".dta")
 _LARGEST_EXACT = 2**53  # of the whole numbers in a float
