@@ -24,7 +24,7 @@ COURSE = {
     "From one graph to another": (
         "moralization moral_ancestral_graph triangulation equivalence_class not_equivalent"
     ),
-    "Causes": "epidemiology controls selection feedback",
+    "Causes": "adjustment epidemiology controls selection feedback",
     "Learned graphs and data": "pag comparison audit",
     "Sizes": "folded_trail",
     "Themes": "dark greyscale",

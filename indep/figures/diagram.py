@@ -132,8 +132,13 @@ def without_effect(graph: Graph) -> list[str]:
             if key not in _OF_EDGES and not _setting(key, str(value), True):
                 edge = f"{words.name(u)} {mark} {words.name(v)}"
                 found.setdefault(("edge", key), f"{_said(key, value)} on {edge}")
+    placed = any("pos" in said for said in graph.attributes.values())
+    if placed and graph.drawing.rows:
+        found["graph", "rank"] = "rank=same beside pos"
     for key, value in graph.drawing.options.items():
-        if key != "label" and not (key == "rankdir" and value.upper() in RANKDIRS):
+        if key == "rankdir" and placed:
+            found["graph", key] = "rankdir beside pos"
+        elif key != "label" and not (key == "rankdir" and value.upper() in RANKDIRS):
             found["graph", key] = _said(key, value)
     return list(found.values())
 

@@ -99,11 +99,13 @@ def figure_of(view: View, options: Options, theme: str) -> Figure:
     else:  # one layout serves all
         render = partial(_with, Renderer(view, options, Arrangement(direction)))
     has_steps = len(view.panels) == 1 and any(scene.steps for scene in scenes)
+    sheet = Renderer.sheet_of_steps if has_steps else Renderer.sheet
     return Figure(
         lambda: render(Renderer.picture)[0],
         theme,
         partial(render, Renderer.frames) if view.sequence or view.one_by_one or has_steps else None,
-        (lambda: render(Renderer.sheet)[0]) if view.sequence else None,
+        (lambda: render(sheet)[0]) if view.sequence or has_steps else None,
+        paged=view.sequence,
     )
 
 

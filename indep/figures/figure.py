@@ -27,7 +27,8 @@ MAX_SIDE = 32_000  # in pixels; cairo draws nothing larger
 class Figure:
     """One picture, and for a sequence also its `frames`. Made by `draw`.
 
-    It shows itself in a notebook. Pictures are composed when they are first needed.
+    It shows itself in a notebook. If `paged`, a PDF has a page for each frame by default.
+    Pictures are composed when they are first needed.
     """
 
     tikz_preamble = tikz.PREAMBLE
@@ -38,9 +39,10 @@ class Figure:
         theme: str,
         frames: Callable[[], Sequence[Picture]] | None = None,
         sheet: Callable[[], Picture] | None = None,
+        paged: bool = False,
     ):
         self._picture, self._frames, self._sheet = picture, frames, sheet
-        self.theme = theme
+        self.theme, self._paged = theme, paged
 
     @cached_property
     def picture(self) -> Picture:
@@ -58,7 +60,7 @@ class Figure:
         return Figure(lambda: picture, self.theme)
 
     def sheet(self) -> "Figure":
-        """All the frames of a sequence side by side."""
+        """All the frames side by side."""
         return Figure(self._sheet, self.theme) if self._sheet else self
 
     @property
@@ -126,7 +128,7 @@ class Figure:
         """
         path = os.fspath(path)
         format = os.path.splitext(path)[1][1:].lower()
-        way = _way(path, format, frames or ("pages" if format == "pdf" and self._sheet else "one"))
+        way = _way(path, format, frames or ("pages" if format == "pdf" and self._paged else "one"))
         if way == "files":
             files = zip(numbered(path, len(self.frames)), self.frames, strict=True)
             contents = {name: frame.render(format) for name, frame in files}

@@ -6,8 +6,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from indep.errors import IndepError
-from indep.figures.diagram import Diagram
-from indep.figures.layout import times
 from indep.figures.marks import Picture, smallest_text
 from indep.figures.rendering import Arrangement, Options, Renderer
 from indep.figures.room import SMALLEST_TEXT, Room
@@ -78,9 +76,7 @@ def _arrangements(view: View, options: Options) -> Iterator[list[Arrangement]]:
     """Groups of alternatives, each more of a change than the last."""
     scenes = [panel for panel in view.panels if isinstance(panel, Scene)]
     free = options.direction is None and not any(scene.graph.drawing.rows for scene in scenes)
-    # By default time goes to the right, and all else down.
-    turned = "down" if any(times.cells(Diagram(s.graph)) for s in scenes[:1]) else "right"
-    directions = [None, turned] if free else [options.direction]
+    directions = [None, "turned"] if free else [options.direction]
     yield [Arrangement(direction) for direction in directions]
     yield [Arrangement(direction, compact=True) for direction in directions]
     can_crop = not options.whole and any(s.focus and len(s.graph.nodes) > CROPS[-1] for s in scenes)

@@ -6,7 +6,6 @@ from itertools import chain, islice
 from indep import limits
 from indep.core.graph import Graph, Node
 from indep.core.phrases import Text, names
-from indep.errors import TooLargeError
 from indep.figures.scene import attributes, label_of, labelled
 
 WHOLE_UP_TO = 16  # nodes
@@ -19,15 +18,6 @@ CONTEXT = 4
 def refuse_if_huge(nodes: int, edges: int) -> None:
     limits.FIGURE_NODES.check(nodes)
     limits.FIGURE_EDGES.check(edges)
-
-
-def refuse_if_unreadable(graph: Graph, medium: str, nodes: int, edges: int) -> None:
-    """For a medium that must show all of the graph."""
-    if len(graph.nodes) > nodes or graph._wiring.edge_count > edges:
-        raise TooLargeError(
-            f"a {medium} shows at most {nodes} nodes and {edges} edges, and this graph has "
-            f"{len(graph.nodes):,} and {graph._wiring.edge_count:,}; take a subgraph"
-        )
 
 
 def is_small(graph: Graph) -> bool:

@@ -222,6 +222,7 @@ def _ems(char: str, font: str) -> float:
     return _EMS[font].get(base, 0.74 if narrow else 1.05)
 
 
+@lru_cache(4096)
 def width(text: Text, font: str, size: float) -> float:
     """The width of one line."""
     return _width(runs(text, font), font) * size * _SPARE

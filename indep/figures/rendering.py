@@ -158,22 +158,30 @@ class Renderer:
         if view.sequence:
             return self._pictures(self._panels)
         if view.one_by_one:
-            return self._sheets(range(1, len(view.panels) + 1))
-        (scene,) = view.panels
+            return self._sheets(self._panels, range(1, len(view.panels) + 1))
+        return self._pictures(self._step_panels())
+
+    def _step_panels(self) -> list[Panel]:
+        (scene,) = self.view.panels
         assert isinstance(scene, Scene)
         steps = [self._panel(scene, k) for k in range(1, len(self._steps(scene)) + 1)]
-        return self._pictures([*steps, *self._panels])
+        return [*steps, *self._panels]
 
     def sheet(self) -> list[Picture]:
         if len(self.view.panels) == 1:
             return self._pictures(self._panels)
-        return self._sheets([len(self.view.panels)])
+        return self._sheets(self._panels, [len(self.view.panels)])
 
-    def _sheets(self, counts: Sequence[int]) -> list[Picture]:
+    def sheet_of_steps(self) -> list[Picture]:
+        steps = self._step_panels()
+        return self._sheets(steps, [len(steps)])
+
+    def _sheets(self, parts: Sequence[Panel], counts: Sequence[int]) -> list[Picture]:
         """The panels side by side, of which each picture shows so many."""
         view, room = self.view, self.options.room
-        aligned = bool(self.shared) and all(isinstance(panel, Scene) for panel in view.panels)
-        arrange = partial(panels.sheet, self._panels, aligned=aligned, format=self.format)
+        one_layout = bool(self.shared) or len(view.panels) == 1
+        aligned = one_layout and all(isinstance(panel, Scene) for panel in view.panels)
+        arrange = partial(panels.sheet, parts, aligned=aligned, format=self.format)
         cells = arrange(columns=view.columns)
         if room and (view.columns is None or self.arrangement.compact):
             # Panels in large type can be scaled further, so their words need not wrap as soon.

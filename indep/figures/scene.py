@@ -3,13 +3,11 @@
 Titles, captions and notes are phrases. The renderer shows each name in them by its node's label.
 """
 
-import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Literal, NamedTuple, TypeAlias
 
-from indep.core import words
 from indep.core.claim import Claim
 from indep.core.formulas import Formula
 from indep.core.graph import Edge, Graph, Node
@@ -151,11 +149,6 @@ class View:
     direction: str | None = None
     spread: float = 1
     description: str = ""
-    stage: Graph | None = None  # OLD
-    pulls: Sequence[Edge] = ()  # OLD
-
-    def __post_init__(self) -> None:  # OLD
-        self.shared, self.extra_edges = self.shared or self.stage, self.extra_edges or self.pulls
 
 
 def labelled(graph: Graph, text: Text) -> Phrase:
@@ -184,10 +177,3 @@ def listed(graph: Graph, nodes: Sequence[Node], limit: int = 5) -> str:
 def stated(graph: Graph, claim: Claim, limit: int = 5) -> str:
     x, y, given = (listed(graph, part, limit) for part in claim.parts)
     return f"{'not ' * claim.negated}{x} ⊥ {y}{' | ' * bool(given)}{given}"
-
-
-def mentions(graph: Graph, nodes: Iterable[Node]) -> Callable[[str], str]:
-    labels = {lettering.plain(words.name(node)): label(graph, node) for node in nodes}
-    names = "|".join(map(re.escape, sorted(labels, key=len, reverse=True))) or "(?!)"
-    pattern = re.compile(rf"(?<!\w)(?:{names})(?!\w)")
-    return lambda sentence: pattern.sub(lambda m: labels[m[0]], lettering.plain(sentence))

@@ -100,4 +100,4 @@ def test_every_format_has_the_same_size(tmp_path, fonts):
     per_metre = int.from_bytes(png[png.index(b"pHYs") + 4 :][:4])
     heights.append(int.from_bytes(png[20:24]) / per_metre * 100 * CM)
     assert all(3.9 * CM < height <= 4 * CM for height in heights), heights
-    assert min(map(float, re.findall(r"fontsize\{([\d.]+)\}.*\}\},", figure.tikz))) >= 7
+    assert min(map(float, re.findall(r"/\.style=.*fontsize\{([\d.]+)\}", figure.tikz))) >= 7

@@ -28,6 +28,7 @@ def test_a_trail_is_revealed_one_junction_at_a_time():
     notes = [[text.attrib for text in having(parse(frame), "note")] for frame in frames]
     assert notes == [[], notes[3][:2], notes[3], notes[3]]
     assert all(nodes(frame) == nodes(frames[0]) for frame in frames)
+    assert texts(draw(VERDICT).sheet(), "node").count("L") == 4
 
 
 def test_a_blocker_comes_with_its_junction():

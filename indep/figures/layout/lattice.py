@@ -120,7 +120,8 @@ class Lattice:
             swapped[a], swapped[b] = columns[b], columns[a]
             yield swapped
 
-    def tidied(self) -> list[Point]:
+    def tidied(self) -> list[Point] | None:
+        """None if an edge between layers still meets a node, for which `dot` keeps a lane."""
         columns, least = self.start, self.cost(self.start, 1e9)
         while True:
             before = columns
@@ -128,4 +129,10 @@ class Lattice:
                 if (cost := self.cost(changed, least)) < least - 1e-6:
                     columns, least = changed, cost
             if columns is before:
-                return self._points(columns)
+                break
+        at = self._points(columns)
+        passing = (
+            (u, v, k) for u, v, others in self.passed for k in others if at[u].imag != at[v].imag
+        )
+        blocked = any(self._touches(at[u], at[v], at[k], self.outlines[k]) for u, v, k in passing)
+        return None if blocked and not self.in_order else at

@@ -21,7 +21,8 @@ class Layout:
 
     It makes room for `extra_edges` too. The nodes in `never_dots` are circles even if `fixed`.
     `pinned` positions replace those that the graph has. By default arrows go `down`, and
-    time goes `right`. `per_row` folds the `trail`, or else limits the nodes in a layer.
+    time goes `right`; `turned` is the other way.
+    `per_row` folds the `trail`, or else limits the nodes in a layer.
     Notes try to stay within the `width`.
     """
 
@@ -44,6 +45,8 @@ class Layout:
         chosen = {node: at for node, at in (pinned or {}).items() if node in graph}
         at = positions.normalized(chosen or positions.given_positions(diagram))
         cells = {} if at or diagram.rows or (trail and per_row) else times.cells(diagram)
+        turned = direction == "turned"
+        direction = ("down" if cells else "right") if turned else direction
         if cells and graph.temporal and not diagram.ellipses:
             times.add_open_ends(diagram, cells)
         self.forms = forms(diagram, never_dots, compact)
@@ -60,8 +63,10 @@ class Layout:
             at = times.positions(diagram, cells) if cells else folded(diagram, trail, per_row or 1)
             at = _transposed(at) if cells and direction == "down" else at
             centres = positions.tabulated(at, outlines, spread * (1.3 if diagram.plates else 1))
-        elif at := self._unlayered(extra_edges, direction == "right"):
-            centres = self._scaled(at, outlines, spread)
+        elif at := self._unlayered(extra_edges):
+            # An undirected graph has no direction to follow, so it turns only to fit.
+            turn = turned if graph.kind == "undirected" else direction == "right"
+            centres = self._scaled(_transposed(at) if turn else at, outlines, spread)
         elif diagram.nodes:
             self.is_layered = True
             centres, splines = ranks.layered(
@@ -80,14 +85,14 @@ class Layout:
         self.width = max(width, self.box.width)
         self.curve = Routes(diagram, self.outlines, splines, compact).curve
 
-    def _unlayered(self, extra_edges: Sequence[Edge], right: bool) -> dict[Node, Point]:
+    def _unlayered(self, extra_edges: Sequence[Edge]) -> dict[Node, Point]:
         """Positions in any unit, for a grid or an undirected graph."""
         graph, diagram = self.graph, self.diagram
         if diagram.plates or diagram.rows or not graph.nodes:
             return {}
         undirected = graph.kind == "undirected"
         if not graph.drawing.nodes and (at := grid_positions(graph)):
-            return _transposed(at) if right and not undirected else at
+            return at
         return springs.unpinned(diagram.nodes, [*diagram.edges, *extra_edges]) if undirected else {}
 
     def _scaled(

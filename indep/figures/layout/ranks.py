@@ -83,6 +83,7 @@ def layered(
         centres = [from_graphviz(result.nodes[ids[node]]["pos"]) for node in nodes]
     pairs = list(dict.fromkeys((int(ids[u]), int(ids[v])) for u, _, v in edges))
     splines: Splines = {}
+    tidied = None
     if small and len(pairs) <= lattice.MAX_EDGES and not diagram.plates:
         least = HALF_STEP * (0.75 if right else 1) * spread
         step = max(least, (breadth + gap) / 2 + (2 if breadth > 2 * RADIUS else 0))
@@ -91,15 +92,15 @@ def layered(
             for size, outline in zip(sizes, outlines.values(), strict=True)
         ]
         in_order = [(int(ids[u]), int(ids[v])) for row in rows for u, v in pairwise(row)]
-        centres = lattice.Lattice(
+        tidied = lattice.Lattice(
             centres, upright, pairs, in_order, round(step), gap * 0.75
         ).tidied()
-    else:
+    if tidied is None:
         for tail, head, said in result.edges:
             if "pos" in said and said.get("style") != "invis":
                 curve = tuple(turn(from_graphviz(text)) for text in said["pos"].split())
                 splines[nodes[int(tail)], nodes[int(head)]] = curve
-    return dict(zip(nodes, map(turn, centres), strict=True)), splines
+    return dict(zip(nodes, map(turn, tidied or centres), strict=True)), splines
 
 
 def _downward(diagram: Diagram, extra_edges: Sequence[Edge]) -> list[Edge]:

@@ -13,6 +13,7 @@ from indep.figures.diagram import Continuation, Diagram
 from indep.figures.geometry import Point
 
 _SUBSCRIPTED = re.compile(r"([^\W\d_]+)_?\{?(?:([0-9]{1,6})|(?<=[_{])([tnkTNK])([-+][0-9]+)?)\}?")
+LONGEST_LAG = 3  # that a window spans
 _FAR = 10**7  # z_t comes after z_9, and z_T after that
 
 
@@ -22,11 +23,15 @@ class Cell(NamedTuple):
 
 
 def window(template: Graph) -> Graph:
-    """A template with its edges repeated over its lags and one more time. What it has is first."""
+    """A template with its edges repeated over its lags and one more time. What it has is first.
+
+    One that is arranged by hand stays as it is written.
+    """
     written = {node: indices.split(node) for node in template.nodes}
     times = [name.time for name in written.values() if name.time is not None]
     first, last = min(times), max(times)
-    if last - first > 3:  # a long lag is shown as it is written
+    placed = template.drawing.rows or any("pos" in said for said in template.attributes.values())
+    if placed or template.drawing.nodes or last - first > LONGEST_LAG:
         return template
     span = range(first - (first == last), last + 1 + (last - first < 2))
 
@@ -42,7 +47,7 @@ def window(template: Graph) -> Graph:
             if (copy := moved(node, by)) is not None and copy != node:
                 found.nodes[copy] = None
                 found.latent += [copy] if node in template.latent else []
-                said = {k: v for k, v in template.attributes.get(node, {}).items() if k != "pos"}
+                said = dict(template.attributes.get(node, {}))
                 found.attributes[copy] = said | found.attributes.get(copy, {})
         for edge in (*template.edges, *template.drawing.edges):
             u, v = (moved(end, by) if end in template else None for end in edge[::2])

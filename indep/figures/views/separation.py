@@ -7,8 +7,8 @@ from indep.core import words
 from indep.core.claim import Claim
 from indep.core.graph import Graph, Node
 from indep.core.phrases import Phrase, Text, join, name, names
-from indep.figures import lettering
-from indep.figures.scene import FEW, Band, BandStyle, Region, Scene, Step, View, labelled, note
+from indep.figures.focus import MOST_SHOWN
+from indep.figures.scene import FEW, Band, BandStyle, Region, Scene, Step, View, note
 from indep.figures.views.graphs import build_view, first_few, shared_if_small
 from indep.structure.blankets import Blanket
 from indep.structure.blocking import Blocking
@@ -120,6 +120,8 @@ def trail_steps(trails: Sequence[Trail], opening: bool = True) -> Iterator[Step]
             yield Step(title, "is any trail active?")
             opening = False
         for k, junction in enumerate(trail.junctions):
+            if junction.open and MOST_SHOWN < k < len(trail.junctions) - MOST_SHOWN:
+                continue  # it will be cropped
             edges = [*trail.edges[k : k + 2], *Band.along(junction.descent, "opening").edges]
             said = name(junction.node) + ": " + junction.phrase()
             yield Step(title, said, [junction.node], edges)
@@ -295,10 +297,3 @@ def _blanket(blanket: Blanket) -> View:
     scene.mark((node for node in graph.nodes if node not in inside), "faded")
     scene.notes = [(node, note(role)) for node, role in blanket.roles.items()]
     return View([scene])
-
-
-posed = question_scene  # OLD
-
-
-def path(trail: Trail) -> str:  # OLD
-    return labelled(trail.question.graph, trail_phrase(trail)).render(str, lettering.named)

@@ -35,7 +35,9 @@ class _Writer:
             graph_attr={"layout": "nop2", "bgcolor": palette(theme)["paper"], "pad": "0"},
             node_attr={"fixedsize": "shape", "label": "", "margin": "0", "shape": "none"},
         )
-        self.graph.attr(notranslate="true", splines="false", overlap="true", margin="0", comment=SIGNATURE)
+        self.graph.attr(
+            notranslate="true", splines="false", overlap="true", margin="0", comment=SIGNATURE
+        )
         self.helpers = (f"_{k}" for k in count())
         self._node(Box(0, 0, picture.width, picture.height))
         nodes = [
