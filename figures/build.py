@@ -33,7 +33,8 @@ OPENING = """# Gallery
 
 The figures of a course on graphical models. Each is the untouched output of the short script beside
 it; change the extension there for PDF, PNG or TikZ. [Figures](../docs/figures.md) has the options.
-`python figures/build.py` rebuilds the figures and this page. [deck/](deck) has a whole beamer deck.
+`python figures/build.py` rebuilds the figures and this page. [deck.tex](deck/deck.tex) is a whole
+beamer deck.
 """
 
 

@@ -6,6 +6,7 @@ from argparse import Namespace
 import indep
 from indep.cli import terminal
 from indep.cli.command import Output, argument, switch
+from indep.errors import IndepError
 
 THEME = argument("--theme", choices=("light", "dark", "print"), default="light", help="the colours")
 DIRECTION = argument(
@@ -31,6 +32,15 @@ OPTIONS = (
     argument("--height", metavar="ROOM", help="such as 6cm; the figure fits, with legible text"),
     switch("--whole", "draw all of a large graph, not just the part that matters"),
 )
+
+
+def refuse_unused(args: Namespace) -> None:
+    """Without `-o`, the options of a figure would be ignored."""
+    for flags, settings in OPTIONS[1:] if args.output is None else ():
+        if getattr(args, flags[-1][2:]) not in (None, False, settings.get("default")):
+            raise IndepError(
+                f"{flags[-1]} is for a figure; say where that goes, as in -o figure.svg"
+            )
 
 
 def save(result: object, args: Namespace) -> None:

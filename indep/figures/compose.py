@@ -67,7 +67,7 @@ class Composition:
         labels = self._labels_and_plates() + self._edge_labels()
         ball = arrows.marks(self.owners)
         frames = [
-            Shape(outline, ("blocker",), chamfer=0.29 * min(outline.box.height, 54))
+            Shape(outline, ("blocker",), chamfer=_chamfer(outline, self.outlines[node]))
             for node, outline in self.frames.items()
             if self._reveals(node)
         ]
@@ -250,6 +250,11 @@ class Composition:
         """Regions that share a node differ in size, so that each keeps a visible rim."""
         nodes = set(self.scene.regions[k].nodes)
         return sum(not nodes.isdisjoint(other.nodes) for other in self.scene.regions[:k]) % 3
+
+
+def _chamfer(frame: Outline, node: Outline) -> float:
+    """A regular octagon around a circle; around a box, as much of a corner as clears it."""
+    return 0.29 * frame.box.height if node.is_circle else 9 + 0.5 * node.radius
 
 
 def _patch(outlines: list[Outline], pad: float, region: Region) -> Patch:

@@ -14,7 +14,7 @@ from indep.figures.themes import Override
 Attributes: TypeAlias = Mapping[str, str]
 
 LONGEST_LABEL = 200  # characters; the rest gives way to an ellipsis
-RANKDIRS = {"TB": "down", "LR": "right"}
+RANKDIRS = {"TB": "down", "TD": "down", "LR": "right"}
 
 _OF_NODES = {
     *ROLES, "label", "pos", "plate", "observed", "adjusted", "exposure", "outcome", "factor",

@@ -159,6 +159,11 @@ def test_two_factors_on_one_pair_stand_side_by_side():
     assert (abs(first - second) > 30, edges_through_nodes(figure)) == (True, [])
 
 
+def test_a_factor_is_in_the_plates_of_its_node():
+    figure = draw(factor_graph(indep.example("topic_model")))
+    assert sorted(text for text in texts(figure, "symbol") if text in "DNK") == ["D", "K", "N"]
+
+
 def test_an_attribute_has_an_effect_or_is_reported():
     with pytest.warns(FigureWarning, match="shape=star on A, style=wavy on A -> B, splines=ortho"):
         draw("splines=ortho; A [shape=star]; A -> B [style=wavy]")

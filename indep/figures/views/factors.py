@@ -81,7 +81,8 @@ def factor_view(graph: Graph, scopes: Sequence[Sequence[Node]], directed: bool) 
         symbol = f"f_{k + 1}" if directed else _potential(k)
         square = symbol if symbol not in graph else ("factor", k)
         texts[square] = {"factor": "", "label": symbol}
-        if around := dict.fromkeys(p for node in scope for p in graph.plates.get(node, ())):
+        owners = scope[:1] if directed else scope  # a conditional is repeated with its node
+        if around := dict.fromkeys(p for node in owners for p in graph.plates.get(node, ())):
             texts[square]["plate"] = ", ".join(around)
         if directed:
             node, *parents = scope
