@@ -21,6 +21,7 @@ _TYPES = {"bidirected": "<->", "undirected": "--"}
 misspelling = lru_cache(maxsize=256)(arrows.misspelling)
 
 
+@lru_cache(maxsize=16)
 def mark_of(left: str, right: str) -> str:
     """The mark of an edge whose ends are each a tail `-`, an arrowhead `>` or a circle `o`.
 

@@ -26,6 +26,11 @@ _PGMPY_ROLES = {
 
 
 def _networkx(graph: Any) -> Declarations:
+    if not graph.graph and not any(data for _, data in graph.nodes(data=True)):
+        mark = "->" if graph.is_directed() else "--"
+        edges = [(u, mark, v) for u, v, data in graph.edges(data=True) if not data]
+        if len(edges) == graph.number_of_edges():  # most graphs have no attributes to interpret
+            return Declarations(dict.fromkeys(graph), list(edges))
     return _with_texts(_diagram(graph))
 
 

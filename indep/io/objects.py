@@ -13,8 +13,9 @@ _ARRAYS = ("numpy.ndarray", "pandas.Series", "pandas.Index")
 
 def declarations(source: Any) -> Declarations:
     """What a list of edges, or a graph of one of `libraries.CLASSES`, declares."""
-    if type(source) not in (list, tuple):
-        reader = _reader(type(source))
+    kind: type = type(source)
+    if kind not in (list, tuple):
+        reader = _reader(kind)
         if isinstance(reader, str):
             raise IndepError(f"this {type(source).__name__} can't be taken as a graph: {reader}")
         if reader:
