@@ -25,10 +25,10 @@ def latent_projection(g: GraphLike, latent: Nodes = ()) -> Graph:
         return mag(graph) if graph.kind == "mag" else pag(graph)
     hidden = _hidden(graph)
     for node in graph.ordered(graph.deterministic):
-        if not hidden.isdisjoint({node, *graph.parents([node])}):
+        if not hidden.isdisjoint({node, *graph.parents([node]), *graph.spouses([node])}):
             raise IndepError(
                 f"no projection keeps what the deterministic node {words.name(node)} says, "
-                "because it or one of its parents is latent"
+                "because it, one of its parents or one of its spouses is latent"
             )
     kept = [node for node in graph.nodes if node not in hidden]
     if graph.kind == "undirected":

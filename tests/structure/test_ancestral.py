@@ -118,6 +118,11 @@ def test_a_projection_keeps_the_separations_or_is_refused(graph):
         assert oracles.separations(projected) == oracles.separations(graph)
 
 
+def test_a_deterministic_node_does_not_lose_its_hidden_parent():
+    with pytest.raises(indep.IndepError, match="deterministic node d"):
+        indep.latent_projection("a [latent]; d [deterministic]; e -> d -> f; a <-> d; f <-> b")
+
+
 @pytest.mark.skipif(not shutil.which("Rscript"), reason="needs R with dagitty")
 def test_mags_agree_with_dagitty(tmp_path):
     dags = [seeded(10, seed, latent=0.25, reach=5) for seed in range(25)]
