@@ -6,7 +6,8 @@ from itertools import chain, islice
 from indep import limits
 from indep.core.graph import Graph, Node
 from indep.core.phrases import Text, names
-from indep.figures.scene import attributes, label_of, labelled
+from indep.figures.diagram import attributes, label_of
+from indep.figures.scene import labelled
 
 WHOLE_UP_TO = 16  # nodes
 MOST_EDGES = 36  # unless the graph is as sparse as a grid

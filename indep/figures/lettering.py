@@ -87,22 +87,10 @@ def written(text: str) -> Phrase:
     return join("\n", (phrase_of(latex.between_dollars(line)) for line in text.splitlines()))
 
 
-def _old(text: Text) -> Phrase:  # OLD
-    parts: list[str | Name] = []
-    for part in Phrase(text).parts:
-        cut = enumerate(re.split("\x02(.*?)\x03", part)) if isinstance(part, str) else None
-        parts += [Name(s) if k % 2 else s for k, s in cut] if cut else [part]
-    return Phrase(*parts)
-
-
-def named(text: object) -> str:  # OLD
-    return f"\x02{plain(text)}\x03"
-
-
 def split(text: Text, separator: str = "\n") -> list[Phrase]:
     """Like `str.split`, but never inside a name."""
     found: list[list[str | Name]] = [[]]
-    for part in _old(text).parts:
+    for part in Phrase(text).parts:
         first, *rest = part.split(separator) if isinstance(part, str) else [part]
         found[-1].append(first)
         found += ([each] for each in rest)
@@ -112,7 +100,7 @@ def split(text: Text, separator: str = "\n") -> list[Phrase]:
 def pieces(text: Text) -> latex.Pieces:
     """One line as stretches of text, and formulas."""
     found: list[str | Formula] = []
-    for piece in (piece for part in _old(text).parts for piece in _pieces(part)):
+    for piece in (piece for part in Phrase(text).parts for piece in _pieces(part)):
         if isinstance(piece, str) and found and isinstance(found[-1], str):
             found[-1] += piece
         else:

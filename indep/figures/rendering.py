@@ -222,6 +222,7 @@ def _merged(scene: Scene, shown: Graph, compact: bool) -> Scene:
             subject: Text = names(nodes, FEW)
             if len(scene.bands) == 1 + sum(band.style == "opening" for band in scene.bands):
                 subject = "every junction" if count == len(notes) else "the other junctions"
+                subject += " shown" if len(notes) < len(scene.notes) else ""
             line = Phrase(subject, ": ", join(" ", lettering.split(common.text)))
             caption = join("\n", filter(None, [scene.caption, line]))
             return replace(scene, notes=[n for n in scene.notes if n[1] != common], caption=caption)

@@ -8,13 +8,11 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Literal, NamedTuple, TypeAlias
 
-from indep.core.claim import Claim
 from indep.core.formulas import Formula
 from indep.core.graph import Edge, Graph, Node
 from indep.core.phrases import Name, Phrase, Text
 from indep.figures import lettering
 from indep.figures.diagram import Label as Label
-from indep.figures.diagram import attributes as attributes
 from indep.figures.diagram import label_of as label_of
 from indep.figures.marks import Align, Mark, paragraph
 from indep.figures.themes import Look
@@ -114,8 +112,6 @@ class Scene:
         self.extra.append(edge)
         self.edge_looks[edge] = (style,)
 
-    matter = property(lambda self: self.focus, lambda self, to: setattr(self, "focus", to))  # OLD
-
 
 @dataclass
 class Chart:
@@ -159,21 +155,3 @@ def labelled(graph: Graph, text: Text) -> Phrase:
 
 def _shown(graph: Graph, name: Name) -> Name:
     return name if isinstance(name.node, Label | Formula) else Name(label_of(graph, name.node))
-
-
-# OLD: everything below goes once no view uses it.
-
-
-def label(graph: Graph, node: Node) -> str:
-    return lettering.named(label_of(graph, node))
-
-
-def listed(graph: Graph, nodes: Sequence[Node], limit: int = 5) -> str:
-    if len(nodes) <= limit + 1:
-        return ", ".join(label(graph, node) for node in nodes)
-    return f"{listed(graph, nodes[:limit], limit)} and {len(nodes) - limit:,} more"
-
-
-def stated(graph: Graph, claim: Claim, limit: int = 5) -> str:
-    x, y, given = (listed(graph, part, limit) for part in claim.parts)
-    return f"{'not ' * claim.negated}{x} ⊥ {y}{' | ' * bool(given)}{given}"

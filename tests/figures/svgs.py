@@ -122,7 +122,8 @@ def faults(figure):
     notes = [(words(element), lettered(element)) for element in root.findall("text")]
     found = []
     for k, (text, box) in enumerate(notes):
-        others = {"node": solids + frames, "stroke": strokes, "text": [b for _, b in notes[:k]]}
+        near = [dot for dot in strokes if box.top - 12 < dot.top < box.bottom + 12]
+        others = {"node": solids + frames, "stroke": near, "text": [b for _, b in notes[:k]]}
         for kind, blobs in others.items():
             if any(box.distance(blob) <= 0 for blob in blobs):
                 found.append(f"{text!r} overlaps a {kind}")

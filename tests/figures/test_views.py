@@ -229,6 +229,7 @@ def test_a_dense_graph_is_cut_like_a_large_one():
 
 def test_a_long_trail_loses_its_middle_and_says_so():
     figure = draw(indep.check(Graph([(k, k + 1) for k in range(9_999)]), Claim(0, 9_999)))
+    assert texts(figure, "caption")[-1] == "every junction shown: chain, unobserved"
     assert texts(figure, "aside") == [f"{10_000 - len(nodes(figure)):,} more nodes"]
     assert faults(figure) == []
 

@@ -15,6 +15,7 @@ PADDING = 11
 CROSSED = 8  # more padding, which keeps the sides of crossed plates apart
 LABEL_HEIGHT = 13
 CLEARANCE = 12
+ONWARD = 0.7  # how much shorter a move counts if it goes straight away from the plate
 LOOK = ("symbol", "word")
 
 Plates = Mapping[str, list[Node]]
@@ -106,7 +107,7 @@ def cleared(plates: Plates, boxes: Mapping[Node, Box]) -> dict[Node, Point]:
         }
         # Going on the way that it already lies from the nearest member keeps an edge straight.
         apart = min((box.centre - boxes[n].centre for n in plates[frame.plate]), key=abs)
-        way = min(ways, key=lambda way: round(ways[way] * (1 - 0.7 * (unit(apart) / way).real)))
+        way = min(ways, key=lambda way: round(ways[way] * (1 - ONWARD * (unit(apart) / way).real)))
         # All that lies as far that way goes along, so that nothing is run over.
         least = min((boxes[node].centre / way).real for node in nodes) - 1
         for node, each in boxes.items():

@@ -18,7 +18,6 @@ from indep.figures.scene import View
 from indep.figures.views.graphs import build_view
 
 DESCRIBED_LINES = 30
-_OLD = {"audits": ["data"], "numbers": ["models"], "distributions": ["distributions", "logic"]}
 
 
 @cache
@@ -30,7 +29,7 @@ def _modules() -> dict[str, str]:
 
 def view_of(thing: object) -> View:
     for name, package in _modules().items():
-        if any(p in sys.modules for p in [f"indep.{o}" for o in _OLD.get(name, ())] or [package]):
+        if package in sys.modules:
             import_module(f"{__name__}.{name}")
     view = build_view(thing)
     if isinstance(thing, Result) and not isinstance(thing, Listing) and not view.description:

@@ -6,10 +6,10 @@ from indep.core import words
 from indep.core.graph import Edge, Graph, GraphLike, Node
 from indep.core.phrases import Phrase, join, name, names
 from indep.figures import focus
-from indep.figures.diagram import Diagram
+from indep.figures.diagram import Diagram, attributes
 from indep.figures.geometry import Point, unit
 from indep.figures.layout import positions, springs
-from indep.figures.scene import Label, Region, Scene, View, attributes
+from indep.figures.scene import Label, Region, Scene, View
 from indep.figures.themes import HUES
 from indep.figures.views.graphs import build_view
 from indep.structure.cliques import Cliques
