@@ -73,6 +73,7 @@ def test_tables_and_factors(graph):
     assert svgs.faults(draw(indep.factorization(indep.moralize(graph)))) == []
 
 
+@pytest.mark.filterwarnings("ignore:these have no effect")
 def test_questions_on_published_graphs(shared):
     chance = random.Random(0)
     paths = [shared / "networks" / f"{name}.bif.gz" for name in ("asia", "child", "alarm")]
