@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 from causallearn.utils.cit import CIT
-from pgmpy.ci_tests import ChiSquare, Pearsonr
+from pgmpy.ci_tests import ChiSquare
 
 import indep
 
@@ -18,13 +18,13 @@ def fits_peers(claim, data):
     return np.prod([float(len(data[n].cat.categories)) for n in claim.variables]) <= MAX_PEER_CELLS
 
 
-def peers(data, claims, categorical):
-    """Each peer's p-values, from its usual test: χ² on categories, else partial correlation."""
+def peers(data, claims):
+    """Each peer's p-values, from its χ² test."""
     used = list(dict.fromkeys(name for claim in claims for name in claim.variables))
-    coded = {n: data[n].cat.codes if data[n].dtype == "category" else data[n] for n in used}
+    coded = {n: data[n].cat.codes for n in used}
     frame, place = pd.DataFrame(coded), used.index
-    pgmpy = (ChiSquare if categorical else Pearsonr)(frame)
-    causal_learn = CIT(frame.to_numpy(), "chisq" if categorical else "fisherz")
+    pgmpy = ChiSquare(frame)
+    causal_learn = CIT(frame.to_numpy(), "chisq")
     found = {"pgmpy": [], "causal-learn": []}
     for (x,), (y,), given in (claim.parts for claim in claims):
         found["pgmpy"].append(pgmpy.run_test(x, y, list(given))[1])
@@ -38,9 +38,9 @@ class Rates:
     def __init__(self):
         self.counts = Counter()
 
-    def test(self, data, claims, categorical):
+    def test(self, data, claims):
         ours = [verdict.p_value for verdict in indep.check(data, claims).verdicts]
-        found = {"indep": ours, **peers(data, claims, categorical)}
+        found = {"indep": ours, **peers(data, claims)}
         self.counts.update(claims=len(claims), untestable=ours.count(None))
         for tool, p_values in found.items():
             tested = (p for p, our in zip(p_values, ours, strict=True) if our is not None)

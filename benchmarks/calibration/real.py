@@ -25,13 +25,13 @@ def load(name):
     else:
         table = getattr(statsmodels.datasets, name).load_pandas().data
         table = table.drop(
-            columns=[c for c in table if c == "logpopul" or c.isupper() and "_" in c]
+            columns=[c for c in table if c == "logpopul" or (c.isupper() and "_" in c)]
         )
     numeric = table.nunique() > 2
     return table.astype(float), list(table.columns[numeric])
 
 
-def draw_claims(name, draws, shuffles=2):
+def real_claims(name, draws, shuffles=2):
     """Pairs of frames with the columns x, y and those given: x ⊥ y holds in the first only.
 
     Each side is its boosted fit on the given columns, plus that fit's residuals, shuffled. For

@@ -1,7 +1,8 @@
 """Data that are hard on a test of independence.
 
-A scenario is a function of a generator, a number of rows and an effect. It gives the columns x and
-y and then those to condition on. With an effect of 0, x and y are independent given the rest.
+A scenario is a function of two generators, a number of rows and an effect. It gives the columns x
+and y and then those to condition on, which come from the first generator, `design`. With an effect
+of 0, x and y are independent given the rest.
 """
 
 import numpy as np
@@ -12,15 +13,25 @@ import indep
 
 
 def draw_claim(scenario, rng, size, effect):
-    data = pd.DataFrame(scenario(rng, size, effect))
+    data = pd.DataFrame(scenario(rng, rng, size, effect))
     return data, indep.Claim("x", "y", list(data.columns[2:]))
+
+
+def draw_claims(scenario, rng, size, effects):
+    """A claim for each effect, with sides of its own. One fit of the given columns serves all."""
+    seed, data, claims = rng.integers(2**32), {}, []
+    for k, effect in enumerate(effects):
+        given = scenario(np.random.default_rng(seed), rng, size, effect)
+        data |= {f"x{k}": given.pop("x"), f"y{k}": given.pop("y"), **given}
+        claims.append(indep.Claim(f"x{k}", f"y{k}", list(given)))
+    return pd.DataFrame(data), claims
 
 
 def strata(count, levels, concentration):
     """Categories whose chances differ from stratum to stratum; the lower, the more lopsided."""
 
-    def draw(rng, n, effect):
-        z = rng.integers(count, size=n)
+    def draw(design, rng, n, effect):
+        z = design.integers(count, size=n)
         thresholds = rng.dirichlet([concentration] * levels, (2, count)).cumsum(2)[:, z]
         x, y = (thresholds < rng.random((2, n, 1))).sum(2)
         y = np.where(rng.random(n) < effect, x, y)
@@ -32,15 +43,15 @@ def strata(count, levels, concentration):
 def coins(count):
     """Two fair coins in `count` strata, whose correlation is the effect."""
 
-    def draw(rng, n, effect):
+    def draw(design, rng, n, effect):
         x, y = rng.integers(2, size=(2, n))
-        z = pd.Categorical(rng.integers(count, size=n))
+        z = pd.Categorical(design.integers(count, size=n))
         return {"x": x, "y": np.where(rng.random(n) < effect, x, y), "z": z}
 
     return draw
 
 
-def rare(rng, n, effect):
+def rare(design, rng, n, effect):
     x, y = rng.random((2, n)) < 5 / n
     y = np.where(rng.random(n) < effect, x, y)
     return {"x": pd.Categorical(x), "y": pd.Categorical(y)}
@@ -49,8 +60,8 @@ def rare(rng, n, effect):
 def noisy(mean, spread=lambda z: 1, given=1, noise="normal", shape=lambda e: e):
     """x and y share a mean and a spread, both set by z; `effect` ties y to x's own noise."""
 
-    def draw(rng, n, effect):
-        z = rng.normal(size=(given, n))
+    def draw(design, rng, n, effect):
+        z = design.normal(size=(given, n))
         a, b = getattr(rng, noise)(size=(2, n))
         x, y = mean(z) + spread(z) * np.array([a, b + effect * shape(a)])
         return {"x": x, "y": y, **{f"z{k}": values for k, values in enumerate(z)}}
@@ -61,8 +72,8 @@ def noisy(mean, spread=lambda z: 1, given=1, noise="normal", shape=lambda e: e):
 def random_mean(surface, given, **options):
     """The shared mean is a new `surface(rng, z)` in each sample."""
 
-    def draw(rng, n, effect):
-        return noisy(lambda z: surface(rng, z), given=given, **options)(rng, n, effect)
+    def draw(design, rng, n, effect):
+        return noisy(lambda z: surface(rng, z), given=given, **options)(design, rng, n, effect)
 
     return draw
 
@@ -101,8 +112,8 @@ def folds(rng, z):
 def mixed(binary_sides, rate=0.0):
     """A category and a number are given, and their effects interact."""
 
-    def draw(rng, n, effect):
-        z, group = rng.normal(size=n), rng.integers(3, size=n)
+    def draw(design, rng, n, effect):
+        z, group = design.normal(size=n), design.integers(3, size=n)
         mean, shared = z * (group - 1) + (group == 1), rng.normal(size=n) * (2 * effect) ** 0.5
         x, y = (
             pd.Categorical(rng.random(n) < expit(rate + mean + 1.5 * shared))
@@ -115,9 +126,10 @@ def mixed(binary_sides, rate=0.0):
     return draw
 
 
-def crowded(rng, n, effect):
+def crowded(design, rng, n, effect):
     """Three categories and a number are given, and the slope differs in 4 of their 64 strata."""
-    groups, (z, a, b) = rng.integers(4, size=(3, n)), rng.normal(size=(3, n))
+    groups, z = design.integers(4, size=(3, n)), design.normal(size=n)
+    a, b = rng.normal(size=(2, n))
     mean = groups[0] * groups[1] / 2 + 2 * z * (groups[0] == 1) * (groups[2] == 1)
     given = {f"group{k}": pd.Categorical(group) for k, group in enumerate(groups)}
     return {"x": mean + a, "y": mean + b + effect * a, "z": z, **given}
@@ -126,8 +138,9 @@ def crowded(rng, n, effect):
 def sloped(*levels):
     """Categories with these numbers of `levels` are given, and a number with a slope for each."""
 
-    def draw(rng, n, effect):
-        groups, (z, a, b) = [rng.integers(k, size=n) for k in levels], rng.normal(size=(3, n))
+    def draw(design, rng, n, effect):
+        groups, z = [design.integers(k, size=n) for k in levels], design.normal(size=n)
+        a, b = rng.normal(size=(2, n))
         mean = 0.6 * z * rng.normal(size=levels)[tuple(groups)]
         given = {f"group{k}": pd.Categorical(group) for k, group in enumerate(groups)}
         return {"x": mean + a, "y": mean + b + effect * a, "z": z, **given}
@@ -135,10 +148,29 @@ def sloped(*levels):
     return draw
 
 
-def graded(rng, n, effect):
-    z, a, b = rng.normal(size=(3, n))
-    x, y = (pd.Categorical(np.digitize(z + e, [-1, 0, 1])) for e in (a, b + effect * a))
+def graded(design, rng, n, effect):
+    z, (a, b) = design.normal(size=n), rng.normal(size=(2, n))
+    x, y = (
+        pd.Categorical(np.digitize(z + e, [-1, 0, 1]), ordered=True) for e in (a, b + effect * a)
+    )
     return {"x": x, "y": y, "z": z}
+
+
+def animals(design, rng, n, effect):
+    """A treatment is drawn for each of 50 animals, which are then weighed again and again."""
+    animal = np.arange(n) % 50
+    treated, (own, start) = rng.integers(2, size=50)[animal], rng.normal(size=(2, 50))[:, animal]
+    weight = effect * treated + own + start + rng.normal(size=n)
+    return {"x": treated, "y": weight, "z": start, "animal": animal}
+
+
+def survey(design, rng, n, effect):
+    """People for whom x and y are both high are three times as likely to be asked."""
+    z, a, b = rng.normal(size=(3, 4 * n))
+    x, y = z + a, z + b + effect * a
+    chance = np.where((x > 0) & (y > 0), 0.9, 0.3)
+    asked = np.flatnonzero(rng.random(4 * n) < chance)[:n]
+    return {"x": x[asked], "y": y[asked], "z": z[asked], "weight": 1 / chance[asked]}
 
 
 SPARSE = {
@@ -188,7 +220,7 @@ CONTINUOUS = {
     "mixed: a slope in each of 30 strata": sloped(5, 6),
 }
 # The test was not tuned on these. Whoever tunes it on them should move them up, and write new ones.
-HELD_OUT = {
+UNSEEN = {
     "random bumps of four": random_mean(bumps, 4),
     "a ratio of four": noisy(lambda z: 2 * (z[0] + z[1]) / (1 + (z[2] - z[3]) ** 2), given=4),
     "rings of three": noisy(lambda z: np.sin(3 * np.linalg.norm(z, axis=0)), given=3),

@@ -7,14 +7,24 @@ from time import process_time
 import numpy as np
 
 import indep
-from benchmarks.calibration.rates import ALPHA, TOOLS, Rates, fits_peers, peers, percent
-from benchmarks.calibration.scenarios import BOUNDED, CONTINUOUS, HELD_OUT, SPARSE, draw_claim
+from benchmarks.calibration.rates import ALPHA, TOOLS, Rates, fits_peers, percent
+from benchmarks.calibration.real import HELD_OUT, TUNING, real_claims
+from benchmarks.calibration.scenarios import (
+    BOUNDED,
+    CONTINUOUS,
+    SPARSE,
+    UNSEEN,
+    animals,
+    draw_claim,
+    draw_claims,
+    survey,
+)
 from benchmarks.harness import network_path, peak_memory
 from indep.core.progress import track
-from indep.data.corrections import adjusted as holm
 
 NETWORKS = ("asia", "sachs", "child", "insurance", "alarm", "hepar2", "andes", "link", "munin")
 SIZES = (200, 2000, 20_000)
+_TWO_TESTS = ("Rejected", "Power", "Rejected: partial correlation", "Power: partial correlation")
 
 
 def table(title, header, rows):
@@ -49,14 +59,14 @@ def networks(scale):
         for name in NETWORKS:
             model, rng = network(name), np.random.default_rng(1)
             lists = list(indep.independences(model, "minimal")), edge_claims(model.graph)
-            runs = 2000 / min(len(lists[0]), 50)
+            runs = 500 / min(len(lists[0]), 50)
             for size in SIZES:
                 rates = Rates(), Rates()
                 for seed in track(range(round(runs * scale)), f"{name} {size}"):
                     data = model.sample(size, seed=seed)
                     for rate, claims, count in zip(rates, lists, (50, 15), strict=True):
                         chosen = [c for c in some(claims, count, rng) if fits_peers(c, data)]
-                        rate.test(data, chosen, categorical=True)
+                        rate.test(data, chosen)
                 for total, rate in zip(pooled[size] + pooled["all"], rates * 2, strict=True):
                     total.counts += rate.counts
                 yield row(name, size, *rates)
@@ -70,33 +80,94 @@ def networks(scale):
     table("Networks", header + [f"Power: {tool}" for tool in TOOLS], rows())
 
 
-def simulated(title, scenarios, runs, categorical):
-    """`runs` has the number of true claims for each size. A fourth as many are false."""
-
-    def measure(name, size):
-        rng, true, false = np.random.default_rng(size), Rates(), Rates()
-        for rate, effect, count in ((true, 0, runs[size]), (false, 3 / size**0.5, runs[size] // 4)):
-            for _ in track(range(count), name):
-                data, claim = draw_claim(scenarios[name], rng, size, effect)
-                rate.test(data, [claim], categorical)
-        return *true.levels(), *false.powers()
-
+def sparse(scale):
     def rows():
-        for name in scenarios:
-            yield name, *map(" / ".join, zip(*(measure(name, size) for size in runs), strict=True))
+        for name, scenario in SPARSE.items():
+            rng, true, false = np.random.default_rng(200), Rates(), Rates()
+            for rate, effect, count in ((true, 0, 1000), (false, 3 / 200**0.5, 250)):
+                for _ in track(range(round(count * scale)), name):
+                    data, claim = draw_claim(scenario, rng, 200, effect)
+                    rate.test(data, [claim])
+            yield name, *true.levels(), *false.powers()
 
     header = ["Data", *(f"{rate}: {tool}" for rate in ("Rejected", "Power") for tool in TOOLS)]
-    table(f"{title}, on {' / '.join(f'{size:,}' for size in runs)} rows", header, rows())
+    table("Sparse strata, on 200 rows", header, rows())
 
 
-def sparse(scale):
-    simulated("Sparse strata", SPARSE, {200: round(1000 * scale)}, categorical=True)
+def rejections(data, claims):
+    """By the default test and by partial correlation, which takes categories as their codes."""
+    codes = data.apply(lambda column: column.cat.codes if column.dtype == "category" else column)
+    reports = indep.check(data, claims), indep.check(codes, claims, test="correlation")
+    return np.array(
+        [[v.p_value is not None and v.p_value <= ALPHA for v in r.verdicts] for r in reports]
+    ).T
 
 
-def continuous(scale):
-    runs = {200: round(1000 * scale), 600: round(400 * scale), 2000: round(400 * scale)}
-    simulated("Continuous and mixed data", CONTINUOUS, runs, categorical=False)
-    simulated("Surfaces that the test was not tuned on", HELD_OUT, runs, categorical=False)
+def shares(found):
+    """From rejections by claim, falsity and test: the level and power of each test."""
+    return [percent(found[:, false, test].sum(), len(found)) for test in (0, 1) for false in (0, 1)]
+
+
+def real(scale):
+    """Each data set has 150 true and 150 false claims: a third each with 1, 3 and 6 given."""
+
+    def rows():
+        for half, names in (("tuned on", TUNING), ("held out", HELD_OUT)):
+            pooled = []
+            for name in names:
+                found = [
+                    [rejections(data, [indep.Claim("x", "y", list(data)[2:])])[0] for data in pair]
+                    for pair in track(real_claims(name, round(25 * scale)), name)
+                ]
+                pooled += found
+                yield name, len(found), *shares(np.array(found))
+            yield f"**{half}**", len(pooled), *shares(np.array(pooled))
+
+    table("Real covariates", ["Data", "Claims of each kind", *_TWO_TESTS], rows())
+
+
+def simulated(scenario, size, designs):
+    """Rejections of 20 true and 20 false claims for each draw of the given columns."""
+    rng, effects = np.random.default_rng(size), [0, 3 / size**0.5] * 20
+    found = [rejections(*draw_claims(scenario, rng, size, effects)) for _ in range(designs)]
+    return np.concatenate(found).reshape(-1, 2, 2)
+
+
+def surfaces(scale):
+    sizes, levels = (200, 600, 2000), []
+
+    def rows(scenarios):
+        for name, scenario in track(scenarios.items(), "surfaces", len(scenarios)):
+            found = [simulated(scenario, size, round(10 * scale)) for size in sizes]
+            levels.extend(each[:, 0, 0].mean() for each in found)
+            yield name, *map(" / ".join, zip(*map(shares, found), strict=True))
+
+    for title, scenarios in (("Invented surfaces", CONTINUOUS), ("Held out", UNSEEN)):
+        table(f"{title}, on 200 / 600 / 2,000 rows", ["Data", *_TWO_TESTS], rows(scenarios))
+    kept = sum(level <= 0.1 for level in levels)
+    print(f"\nAt most 10% in {kept} of {len(levels)} cases; the median is {np.median(levels):.1%}.")
+
+
+def designs(scale):
+    """Rows that are not independent draws of equal weight, with and without saying so."""
+    cases = [
+        ("50 animals, 12 weighings each", animals, (), {"cluster": "animal"}, 1.2),
+        ("the same, given each one's start", animals, "z", {"cluster": "animal"}, 1.2),
+        ("a survey of 600", survey, "z", {"sampling_weights": "weight"}, 0.15),
+    ]
+
+    def rows():
+        for name, scenario, given, options, size in cases:
+            rng, runs, counts = np.random.default_rng(6), round(500 * scale), Counter()
+            for _ in track(range(runs), name):
+                true, false = (scenario(rng, rng, 600, effect) for effect in (0, size))
+                for k, (data, said) in enumerate([(true, {}), (true, options), (false, options)]):
+                    counts[k] += (
+                        indep.check(data, indep.Claim("x", "y", given), **said).holds is False
+                    )
+            yield name, *(percent(counts[k], runs) for k in range(3))
+
+    table("Clusters and weights", ["Data", "Rejected: without", "Rejected: with", "Power"], rows())
 
 
 def gaussian(name):
@@ -104,10 +175,9 @@ def gaussian(name):
 
 
 def audits(scale):
-    """Whole audits; then, beside the peers, 100 claims with Holm's correction for all alike."""
-    cases = [(name, network, size, 200) for name in NETWORKS[:3] for size in SIZES]
-    cases += [(name, network, size, 60) for name in NETWORKS[3:6] for size in SIZES]
-    cases += [("andes", network, 2000, 60), ("sachs", gaussian, 500, 100)]
+    cases = [(name, network, size, 100) for name in NETWORKS[:3] for size in SIZES]
+    cases += [(name, network, size, 40) for name in NETWORKS[3:5] for size in SIZES]
+    cases += [("sachs", gaussian, 500, 100)]
 
     def rows():
         total = Counter()
@@ -124,22 +194,6 @@ def audits(scale):
         yield "**pooled**", "", "", total["runs"], percent(total["failed"], total["runs"])
 
     table("Audits of true graphs", ["Network", "Rows", "Claims", "Audits", "Failed"], rows())
-
-    def beside_peers():
-        for name in ("child", "insurance", "alarm"):
-            model, rng, failed = network(name), np.random.default_rng(2), Counter()
-            listed, runs = list(indep.independences(model, "minimal")), round(60 * scale)
-            for seed in track(range(runs), name):
-                data = model.sample(500, seed=seed)
-                claims = [claim for claim in some(listed, 100, rng) if fits_peers(claim, data)]
-                failed["indep"] += indep.check(data, claims).holds is False
-                for tool, found in peers(data, claims, categorical=True).items():
-                    adjusted = holm([p for p in found if not np.isnan(p)])
-                    failed[tool] += min(adjusted) <= ALPHA
-            yield name, runs, *(percent(failed[tool], runs) for tool in TOOLS)
-
-    title = "100 true claims on 500 rows, with Holm's correction: any rejected"
-    table(title, ["Network", "Samples", *TOOLS], beside_peers())
 
 
 def suggestions(scale):
@@ -158,7 +212,7 @@ def suggestions(scale):
                 for edge, verdict in zip(graph.edges, large.verdicts, strict=True)
                 if verdict.effect and abs(verdict.effect.size) >= 0.2
             ]
-            for seed in track(range(round(40 * scale)), name):
+            for seed in track(range(round(20 * scale)), name):
                 (edge,) = some(clear, 1, rng)
                 lacking = graph.with_edges(e for e in graph.edges if e != edge)
                 found = indep.audit(lacking, model.sample(2000, seed=seed)).suggestions
@@ -184,7 +238,7 @@ def bounds(scale):
 
     def rows():
         for name, scenario in BOUNDED.items():
-            rng, runs = np.random.default_rng(4), round(300 * scale)
+            rng, runs = np.random.default_rng(4), round(200 * scale)
             for size in (500, 5000):
                 below = [
                     [indep.check(*draw_claim(scenario, rng, size, effect)) for _ in range(runs)]
@@ -202,7 +256,7 @@ def costs(scale):
     """CPU time, and the peak of allocations beside the data, for one contradicted claim."""
     scenarios = {"categorical": BOUNDED["binary, 1,000 strata"]}
     scenarios |= {name: CONTINUOUS[name] for name in ("linear, five given", "mixed: two numbers")}
-    sizes = [round(size * scale) for size in (10**4, 10**5, 10**6)]
+    sizes = [round(size * scale) for size in (10**4, 10**6)]
 
     def cost(scenario, size):
         work = partial(indep.check, *draw_claim(scenario, np.random.default_rng(5), size, 0.2))
@@ -214,4 +268,7 @@ def costs(scale):
     table("Time and memory", ["Data", *(f"{size:,} rows" for size in sizes)], rows)
 
 
-PARTS = {p.__name__: p for p in (networks, sparse, continuous, audits, suggestions, bounds, costs)}
+PARTS = {
+    part.__name__: part
+    for part in (real, surfaces, designs, networks, sparse, audits, suggestions, bounds, costs)
+}

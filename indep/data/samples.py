@@ -46,7 +46,9 @@ class Rows:
         return replace(self, size=int(size), kept=kept)
 
     def thinned(self, size: int) -> "Rows":
-        """A fixed random subset of the observations."""
+        """A fixed random subset of the observations, if there are more than `size`."""
+        if self.size <= size:
+            return self
         chosen = np.random.default_rng(0).choice(self.size, size, replace=False)
         kept = np.sort(self.take(np.arange(self.length))[chosen])
         return replace(self, size=size, kept=kept, counts=None)

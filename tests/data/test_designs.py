@@ -87,7 +87,7 @@ def test_sampling_weights_undo_the_design(binary):
         return survey(rng, binary)
 
     assert rejected(draw, "x _|_ y", 10) == 1
-    assert 0.02 < rejected(draw, "x _|_ y", 600 if binary else 200, sampling_weights="w") < 0.075
+    assert 0.02 < rejected(draw, "x _|_ y", 600, sampling_weights="w") < 0.075
 
 
 def test_weights_estimate_the_population_and_their_scale_does_not_count():

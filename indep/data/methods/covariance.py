@@ -19,12 +19,11 @@ from indep.data.options import Options
 from indep.data.regression.features import MOST_INDICATORS, Ranked
 from indep.data.regression.kernels import COARSE, KERNELS
 from indep.data.regression.linear import obstacle
-from indep.data.regression.residuals import Regression, Residuals, Side, curvature
+from indep.data.regression.residuals import PILOT_ROWS, Regression, Residuals, Side, curvature
 from indep.data.regression.statistics import Pair, Statistic
 from indep.data.samples import Sample, listed
 
 _SHAPES, _SHAPES_SHARE = 5, 0.1
-_PILOT_ROWS = 10_000  # of a larger table choose the kernel, and are searched for curves and spread
 _KEPT_ROWS = 300_000  # summed over the columns whose ranks and residuals are kept for later claims
 _SLOPED_FEATURES = 3  # of each side are compared between groups
 
@@ -53,16 +52,16 @@ class _Sides:
         ranks = lru_cache(kept)(Ranked)
         self._regression = lru_cache(2)(lambda given, rows: Regression(given, rows, ranks))
         self._side = lru_cache(2 * kept)(lambda columns, regression: Side(columns, regression))
-        self._thinned = lru_cache(1)(lambda rows: rows.thinned(_PILOT_ROWS))
+        self._thinned = lru_cache(1)(lambda rows: rows.thinned(PILOT_ROWS))
         self._shared: object = None
 
     def of(self, sample: Sample, pilot: bool = False) -> tuple[Side, Side]:
+        """A large table's `pilot` chooses the kernel, and is searched for curves and spread."""
         shared = frozenset(sample.given), sample.rows
         if shared != self._shared:
             self._shared = shared
             self._side.cache_clear()
-        rows = sample.rows
-        rows = self._thinned(rows) if pilot and rows.size > _PILOT_ROWS else rows
+        rows = self._thinned(sample.rows) if pilot else sample.rows
         regression = self._regression(shared[0], rows)
         return self._side(sample.x, regression), self._side(sample.y, regression)
 

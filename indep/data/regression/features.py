@@ -33,7 +33,7 @@ class Ranked:
         totals = np.bincount(self.codes, None if roots is None else roots**2)
         self.places = (np.cumsum(totals) - totals / 2 + 0.5) / (totals.sum() + 1)
 
-    @cached_property
+    @property
     def scores(self) -> Array:
         """Van der Waerden's normal scores, standardized."""
         if len(self.places) == 1:

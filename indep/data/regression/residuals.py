@@ -19,6 +19,7 @@ from indep.data.samples import Rows
 
 Ranks: TypeAlias = Callable[[Column, Rows], features.Ranked]
 
+PILOT_ROWS = 10_000  # of a larger table stand for it, where precision is not at stake
 # A smaller gain in log likelihood counts as no curvature. Linear data pass it one time in ten.
 _CURVATURE = 1.5
 _LEAST_UNSHARED = 0.1
@@ -70,14 +71,17 @@ class Regression:
         return self._smoothers[kernel]
 
     @cached_property
-    def _raw_model(self) -> LinearModel:
-        return LinearModel.on_raw_values(self.given, self.rows)
+    def _raw(self) -> tuple[Rows, LinearModel]:
+        rows = self.rows.thinned(PILOT_ROWS)
+        return rows, LinearModel.on_raw_values(self.given, rows)
 
     def is_linear_in_given(self, column: Column) -> bool:
         """Whether a number is an exact linear function of those given, which ranks would hide."""
-        if column.labels is not None or len(self.given) < 2 or self._raw_model.dof < 2:
+        if column.labels is not None or len(self.given) < 2:
             return False
-        return not len(self._raw_model.orthonormal(raw_values(column, self.rows)[None]))
+        rows, model = self._raw
+        values = raw_values(column, rows)
+        return model.dof > 1 and bool(values.any()) and not len(model.orthonormal(values[None]))
 
     @cached_property
     def groupings(self) -> list[tuple[Sequence[Column], Array]]:
@@ -103,7 +107,7 @@ class Regression:
 
 
 class Residuals:
-    """Some features, as orthonormal residuals of the `linear` model, and their fits under kernels."""
+    """Features, as orthonormal residuals of the `linear` model, and their fits under kernels."""
 
     def __init__(self, linear: Array, regression: Regression):
         self.linear, self.regression = linear, regression
