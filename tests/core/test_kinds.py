@@ -66,7 +66,7 @@ CALLS = {
     },
     "maximal_cliques": {"maximal_cliques": lambda g, x, y: indep.maximal_cliques(g)},
     "factorization": {"factorization": lambda g, x, y: indep.factorization(g)},
-    "parameter_count": {"parameter_count": lambda g, x, y: indep.parameter_count(g, 2)},
+    "parameter_count": {"parameter_count": lambda g, x, y: indep.parameter_count(g, 2, sizes=3 if g.plates else None)},
     **{
         name: {name: lambda g, x, y, name=name: getattr(indep, name)(g)}
         for name in (
