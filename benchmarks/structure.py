@@ -3,6 +3,7 @@
 import tracemalloc
 from dataclasses import replace
 from itertools import combinations, pairwise
+from random import Random
 
 import networkx as nx
 
@@ -99,3 +100,34 @@ def build():
 
     note = f"(keeps {retained(lambda: nx.DiGraph(edges)) >> 20} MiB; indep {retained(ours) >> 20})"
     yield race("chain 10⁶", ours, {"networkx": theirs}, same=lambda a, b: a[1] == b[1], note=note)
+
+
+def race_feedback(kind, case):
+    """A twentieth of the arrows gain a twin that points back. networkx checks the linear kind."""
+    edges, random = case.graph.edges, Random(0)
+    back = [(v, u) for u, _, v in random.sample(edges, 1 + len(edges) // 20)]
+    graph = indep.Graph([*edges, *back], nodes=case.graph.nodes, kind=kind)
+    questions, arrows = case.questions(300), nx.DiGraph(graph.to_networkx())
+
+    def answers(graph):
+        return [indep.separated(graph, x, y, given=given) for x, y, given in questions]
+
+    def in_moral_graph(x, y, given):
+        kept = {x, y, *given}.union(*(nx.ancestors(arrows, node) for node in (x, y, *given)))
+        moral = nx.moral_graph(arrows.subgraph(kept))
+        return not nx.has_path(moral.subgraph(kept - set(given)), x, y)
+
+    def same(ours, _):
+        linear = (in_moral_graph(*question) for question in questions[: 5 if case.large else 50])
+        pairs = zip(ours, linear, strict=False)
+        return all(a == b if kind == "linear-cyclic" else a <= b for a, b in pairs)
+
+    answers(graph)
+    peer = {"indep on a DAG": lambda: answers(case.graph)}
+    name = f"{case.name}, {kind}"
+    return race(name, lambda: answers(graph), peer, units=300, same=same, memory=False)
+
+
+@job("feedback", 1 / 3)
+def feedback():
+    return (race_feedback(kind, case) for case in cases() for kind in ("cyclic", "linear-cyclic"))

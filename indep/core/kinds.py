@@ -14,7 +14,7 @@ TRAITS = {
         "write each as a latent parent, as in A <- U -> B; U [latent], or get its class from pag",
     ),
     "mag": ("a MAG", "pag gives its class"),
-    "pag": ("a PAG", "mag gives one of its members"),
+    "pag": ("a PAG", "it is a class of MAGs, and mag gives one of them"),
     "cyclic": ("a graph with nonlinear feedback", ""),
     "linear-cyclic": ("a linear cyclic graph", ""),
     "fixed": ("a graph with fixed nodes", ""),
