@@ -13,6 +13,7 @@ import multiprocessing
 import os
 import pkgutil
 import resource
+import signal
 import sys
 import tempfile
 import time
@@ -39,8 +40,7 @@ class Run(NamedTuple):
 
 def attempt(work, inputs, caps, pipe):
     resource.setrlimit(resource.RLIMIT_AS, (caps.gigabytes << 30,) * 2)
-    resource.setrlimit(resource.RLIMIT_CPU, (caps.seconds,) * 2)
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    signal.setitimer(signal.ITIMER_PROF, caps.seconds)  # whose signal ends the process
     outcome = message = ""
     start = time.process_time()
     with open(os.devnull, "w") as sys.stdout:

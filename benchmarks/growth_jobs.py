@@ -12,7 +12,7 @@ LARGE = 1000  # for jobs that should be about linear
 MEDIUM = 100  # for those with an answer for each pair, or a figure
 SMALL = 10  # for those on a joint distribution, or on all that claims imply
 
-GRAPH_ENDINGS = ("txt", "dagitty", "dot", "gml", "graphml", "csv")
+GRAPH_ENDINGS = ("txt", "dagitty", "dot", "mmd", "graphml", "csv")
 MODEL_ENDINGS = ("bif", "uai")
 
 _LARGE = {
@@ -98,7 +98,7 @@ _MEDIUM = {
     "pag": lambda c: indep.pag(c.having("latent")),
     "compare": lambda c: indep.compare(c.g, c.other),
     "from_matrix": lambda c: indep.from_matrix(c.matrix).kind,
-    "minimal_imap": lambda c: indep.minimal_imap(c.g),
+    "minimal_imap": lambda c: indep.minimal_imap(c.gaussian),
     "markov_boundary": lambda c: indep.markov_boundary(c.gaussian, "y"),
     "random_model": lambda c: repr(indep.random_model(c.g)),
     "BayesNet, query": lambda c: c.model.query("y"),
@@ -126,7 +126,7 @@ _SMALL = {
     "Factor": lambda c: c.model.joint().marginal(["x", "y"]),
     "closure": lambda c: indep.closure(c.premises).limited(100),
     "draw, steps": lambda c: len(indep.draw(indep.bayes_ball(c.g, "x", given=c.tenth)).frames),
-    "explore": lambda c: repr(indep.explore(c.g)),
+    "explore": lambda c: len(indep.explore(c.g).html),
     "quiz": lambda c: indep.quiz(c.g),
 }
 
@@ -144,7 +144,7 @@ _COMMANDS = {
     MEDIUM: """
         moralize g.txt; v-structures g.txt; to-undirected g.txt; mag g.txt --latent MIDDLE
         pag g.txt --latent MIDDLE; compare g.txt other.txt; draw g.txt -o out.svg
-        query model.uai 0; sample model.uai 100 -o out.csv; minimal-imap g.txt
+        query model.bif y; sample model.bif 100 -o out.csv; minimal-imap model.bif
         test numbers.csv "x _|_ y"
     """,
     SMALL: """

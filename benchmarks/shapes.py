@@ -3,6 +3,7 @@
 A shape has about `size` nodes or edges. Its nodes `x` and `y` lie far apart.
 """
 
+import signal
 import time
 from functools import cache, cached_property, wraps
 from itertools import pairwise
@@ -11,6 +12,8 @@ from pathlib import Path
 from random import Random
 
 import indep
+
+MOST_SECONDS = 30  # to make one input
 
 
 def star(size):
@@ -58,14 +61,16 @@ def _graph(shape, size):
 
 
 def untimed(make):
-    """Making an input does not count toward the job that asks for it."""
+    """Making an input does not count toward the time of the job that asks for it, or its cap."""
 
     @wraps(make)
     def counted(self, *arguments):
         start, before = time.process_time(), self.seconds
+        left, _ = signal.setitimer(signal.ITIMER_PROF, MOST_SECONDS)
         try:
             return make(self, *arguments)
         finally:
+            signal.setitimer(signal.ITIMER_PROF, left)
             self.seconds = before + time.process_time() - start
 
     return counted
