@@ -9,8 +9,8 @@ from collections.abc import Hashable
 from indep.core.arrows import Declarations
 from indep.errors import IndepError
 from indep.io import extras, junctions
-from indep.io.conventions import is_latent
-from indep.io.diagram import Diagram
+from indep.io.conventions import MARK_KEYS, NODE_FLAGS, NODE_KEYS, edge_mark, is_latent
+from indep.io.diagram import Data, Diagram
 
 # The attributes that are looked at here.
 KEYS = ("shape", "width", "fillcolor", "tooltip", "comment", "fontsize", "labelfontsize")
@@ -30,6 +30,37 @@ def declarations(diagram: Diagram) -> Declarations:
         for dialect in _figure, _pymc, _pyro, _causal_learn, _pyagrum, _dowhy, junctions.dissolve:
             dialect(diagram)
     return diagram.declarations()
+
+
+def with_texts(diagram: Diagram, besides: tuple[str, ...] = ()) -> Declarations:
+    """`declarations`, with the other texts of nodes and edges, for a figure to draw or report."""
+    found = declarations(diagram)
+    taken = (*NODE_KEYS, *besides)
+    for node, data in diagram.nodes.items():
+        if data and (texts := _texts(data, taken, (*NODE_FLAGS, "observed"))):
+            found.attributes[node] = texts | found.attributes.get(node, {})
+    taken += (*MARK_KEYS, "style")
+    for u, v, data in diagram.edges:
+        if data and (texts := _texts(data, taken, ("decorative",))):
+            edge = u, edge_mark(data, diagram.directed), v
+            if edge[1]:
+                found.edge_attributes.setdefault(edge, {}).update(texts)
+    return found
+
+
+def _texts(data: Data, taken: tuple[str, ...], flags: tuple[str, ...]) -> dict[str, str]:
+    """The texts under keys that are not `taken`, and the `flags` that are there as empty texts."""
+    return {
+        key: text
+        for key, text in data.items()
+        if isinstance(text, str) and (key not in taken or (key in flags and not text))
+    }
+
+
+def _forget(data: Data, *keys: str) -> None:
+    """Drop looks that only spelled what a dialect means, since a figure has its own for that."""
+    for key in keys:
+        data.pop(key, None)
 
 
 def _figure(diagram: Diagram) -> None:
@@ -75,6 +106,7 @@ def _pymc(diagram: Diagram) -> None:
                 plate += "'"
             plates.append(plate)
         data.update(label=label["name"], plate=",".join(plates))
+        _forget(data, "shape", "style", "labeljust", "labelloc")
 
 
 def _pyro(diagram: Diagram) -> None:
@@ -99,6 +131,7 @@ def _pyro(diagram: Diagram) -> None:
             data["selected"] = True
         elif data["fillcolor"] in ("grey", "gray"):
             data[extras.KEY] = "observed"
+        _forget(data, "shape", "style", "fillcolor")
 
 
 def _causal_learn(diagram: Diagram) -> None:
@@ -112,7 +145,7 @@ def _causal_learn(diagram: Diagram) -> None:
         and "kind" not in said  # as we write it
     ):
         for data in diagram.nodes.values():
-            data["latent"] = is_latent(data) or data.get("shape") == "square"
+            data["latent"] = is_latent(data) or data.pop("shape", "") == "square"
         diagram.rename({node: data["label"] for node, data in diagram.nodes.items()})
 
 
@@ -126,6 +159,9 @@ def _pyagrum(diagram: Diagram) -> None:
         names[node] = name
     for data in diagram.nodes.values():
         data["latent"] = is_latent(data) or data.get("shape") == "point"
+        _forget(data, "shape", "tooltip", "style", "color", "fillcolor", "fontcolor")
+    for _, _, data in diagram.edges:
+        _forget(data, "tooltip", "fontsize", "color")
     diagram.rename(names)
 
 

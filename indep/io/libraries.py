@@ -7,9 +7,7 @@ from indep.core.arrows import Declarations
 from indep.errors import IndepError
 from indep.io import dialects
 from indep.io.conventions import (
-    MARK_KEYS,
     NODE_FLAGS,
-    NODE_KEYS,
     edge_mark,
     is_latent,
     mark_of,
@@ -31,7 +29,7 @@ def _networkx(graph: Any) -> Declarations:
         edges = [(u, mark, v) for u, v, data in graph.edges(data=True) if not data]
         if len(edges) == graph.number_of_edges():  # most graphs have no attributes to interpret
             return Declarations(dict.fromkeys(graph), list(edges))
-    return _with_texts(_diagram(graph))
+    return dialects.with_texts(_diagram(graph))
 
 
 def _diagram(graph: Any) -> Diagram:
@@ -71,37 +69,13 @@ def _data(attributes: Mapping[Any, Any]) -> Data:
     return data
 
 
-def _with_texts(diagram: Diagram) -> Declarations:
-    """An object's nodes and edges keep their other texts too, as `to_networkx` put them there."""
-    found = dialects.declarations(diagram)
-    for node, data in diagram.nodes.items():
-        if data and (texts := _texts(data, NODE_KEYS, (*NODE_FLAGS, "observed"))):
-            found.attributes[node] = texts | found.attributes.get(node, {})
-    taken = (*MARK_KEYS, *NODE_KEYS, "style")
-    for u, v, data in diagram.edges:
-        if data and (texts := _texts(data, taken, ("decorative",))):
-            edge = u, edge_mark(data, diagram.directed), v
-            if edge[1]:
-                found.edge_attributes.setdefault(edge, {}).update(texts)
-    return found
-
-
-def _texts(data: Data, taken: tuple[str, ...], flags: tuple[str, ...]) -> dict[str, str]:
-    """The texts under keys that are not `taken`, and the `flags` that are there as empty texts."""
-    return {
-        key: text
-        for key, text in data.items()
-        if isinstance(text, str) and (key not in taken or (key in flags and not text))
-    }
-
-
 def _igraph(graph: Any) -> Declarations:
     diagram = Diagram(graph.is_directed(), attributes={k: graph[k] for k in graph.attributes()})
     diagram.nodes = {vertex.index: _data(vertex.attributes()) for vertex in graph.vs}
     diagram.edges = [(edge.source, edge.target, _data(edge.attributes())) for edge in graph.es]
     names = {k: data.pop("name", data.pop("_nx_name", None)) for k, data in diagram.nodes.items()}
     diagram.rename({k: k if name is None else name for k, name in names.items()})
-    return _with_texts(diagram)
+    return dialects.with_texts(diagram)
 
 
 def _dot(text: str) -> Declarations:
@@ -123,7 +97,7 @@ def _pgmpy(graph: Any, mark: Callable[[Any, Any, Data], str] | None = None) -> D
         data |= {ours: True for role, ours in _PGMPY_ROLES.items() if role in data.get("roles", ())}
     if mark:
         diagram.edges = [(u, v, {"mark": mark(u, v, data)}) for u, v, data in diagram.edges]
-    found = _with_texts(diagram)
+    found = dialects.with_texts(diagram)
     found.latent += getattr(graph, "latents", ())
     return found
 

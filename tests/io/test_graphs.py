@@ -236,6 +236,16 @@ def test_what_dot_draws_comes_in():
     assert graph.drawing.options == {"rankdir": "LR", "label": "A study"}
 
 
+def test_the_looks_of_dot_are_kept_for_a_figure_to_draw_or_report():
+    graph = Graph(
+        """digraph { a -> b [color=blue, penwidth=2, lp="1,2", pos="1,2 3,4"]
+        b [style=filled, fillcolor=yellow, shape=box, fontname=Arial, width=1, height=1] }"""
+    )
+    looks = {"style": "filled", "fillcolor": "yellow", "shape": "box", "fontname": "Arial"}
+    assert graph.attributes == {"b": looks}
+    assert graph.edge_attributes == {("a", "->", "b"): {"color": "blue", "penwidth": "2"}}
+
+
 def test_a_kind_can_be_given_to_a_file(tmp_path):
     (path := tmp_path / "loop.txt").write_text(tetrad("a;b", "a --> b", "b --> a"))
     assert indep.read(path, kind="linear-cyclic") == Graph("linear-cyclic { a -> b -> a }")

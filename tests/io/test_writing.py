@@ -107,6 +107,7 @@ WHOLE = [
     "cyclic { a -> b -> a; a <-> b }",
     "linear-cyclic { a -> b -> c -> a }",
     r'a -> b [label="β & \"γ\" \\", style=dashed, note=x]',
+    'a [color="#f00", shape=box, latent, style=bold]; a -> b [color=blue, penwidth=2]',
     "b <-> c [style=bold]; a -> c [style=odd]",
     'a -> b; b -> a [decorative, label=if]; dots [ellipsis]; b -> dots; n [decorative, label="x"]',
     'rankdir=LR; label="A & B"; theme=dark; a -- b -- c; {rank=same; a; b}',

@@ -15,21 +15,20 @@ from indep.io.conventions import (
     NODE_FLAGS,
     NODE_KEYS,
     ends_of,
+    is_latent,
     position,
     upward,
 )
 from indep.io.diagram import Data, Diagram, node_data
 from indep.io.faults import check_printable, shown
-from indep.io.graphs.dot_screen import GUARD, screened, string
+from indep.io.graphs.dot_screen import GUARD, OTHER, screened, string
 
 if TYPE_CHECKING:
     from indep.core.graph import Graph
 
 _GRAPH_KEYS = ("kind", "rankdir", "rank", "labelloc", "labeljust")
-_KEYS = {
-    key: key for key in (*NODE_KEYS, *EDGE_KEYS, *_GRAPH_KEYS, *dialects.KEYS, "key", "xlabel")
-}
-_KEYS["name"] = "igraph_name"  # Graphviz's JSON has the id under "name"
+_KEYS = {*NODE_KEYS, *EDGE_KEYS, *_GRAPH_KEYS, *dialects.KEYS, "key"}
+_PAINT = ("color", "fillcolor", "fontcolor", "penwidth")
 _ROLE_KEYS = (*LATENT_KEYS, *NODE_FLAGS)
 _ESCAPES = {"n": "\n", "l": "\n", "r": "\n", "\\": "\\"}
 _ARROWS = {"-": "none", ">": "normal", "o": "odot"}
@@ -45,17 +44,19 @@ def parse(text: str) -> Declarations:
         raise ParseError(str(error).replace(GUARD, "")) from None
     diagram = Diagram(dot.directed, attributes=_data(dot.attributes))
     for node, said in dot.nodes.items():
-        diagram.nodes[_plain(node)] = _data(said, _plain(node))
+        data = diagram.nodes[_plain(node)] = _data(said, _plain(node))
+        if data.get("style") == "dashed" and is_latent(data):  # as we write it
+            del data["style"]
     for u, v, said in dot.edges:
         data = _data(said)
         if "xlabel" in data:
-            data.setdefault("label", data["xlabel"])
+            data.setdefault("label", data.pop("xlabel"))
         diagram.edges.append((_plain(u), _plain(v), data))
     _refuse_roles(diagram.attributes, ("plate", *_ROLE_KEYS))
     _enter(diagram, dot.subgraphs)
-    if all("igraph_name" in data for data in diagram.nodes.values()) and diagram.is_numbered():
-        diagram.rename({node: data["igraph_name"] for node, data in diagram.nodes.items()})
-    return dialects.declarations(diagram)
+    if all("name" in data for data in diagram.nodes.values()) and diagram.is_numbered():
+        diagram.rename({node: data.pop("name") for node, data in diagram.nodes.items()})  # igraph's
+    return dialects.with_texts(diagram, besides=("width", "cluster", "key"))
 
 
 def _plain(text: str) -> str:
@@ -64,7 +65,11 @@ def _plain(text: str) -> str:
 
 def _data(said: Mapping[str, str], node: str = "") -> Data:
     """Attributes with Graphviz's escapes undone, and with y growing downward."""
-    data: Data = {key: _plain(text) for key, text in said.items() if key != "ignored"}
+    data: Data = {
+        key.removeprefix(OTHER): _plain(text)
+        for key, text in said.items()
+        if key != "ignored" and (text != GUARD or key == "label")  # an empty value is not set
+    }
     if data.get("label") == r"\N":  # the default, which Graphviz sometimes spells out
         del data["label"]
     if "label" in data:
@@ -131,6 +136,8 @@ def compose(graph: "Graph") -> str:
 
 
 def _node(node: Hashable, said: Mapping[str, str], latent: bool) -> dict[str, str]:
+    paint = _paint(said)
+    said = {key: text for key, text in said.items() if key not in paint}
     data = node_data(said, latent)
     if re.search(r"[\\\0-\x1f]", data.get("plate", "")):  # DOT has no escapes but in labels
         data[extras.KEY] = extras.packed(said, data.keys() - {"plate"})
@@ -141,11 +148,15 @@ def _node(node: Hashable, said: Mapping[str, str], latent: bool) -> dict[str, st
         data["label"] = said.get("label", str(node))
     if pos := upward(position(said)):
         data["pos"] = f"{pos}!"
-    return data
+    return data | paint
+
+
+def _paint(said: Mapping[str, str]) -> dict[str, str]:
+    return {key: said[key] for key in _PAINT if re.fullmatch(r"[\w#.]+", said.get(key, ""))}
 
 
 def _edge(said: Mapping[str, str]) -> dict[str, str]:
-    data = {"label": said["label"]} if "label" in said else {}
+    data = _paint(said) | ({"label": said["label"]} if "label" in said else {})
     if _STYLE.fullmatch(said.get("style", "")):
         data["style"] = said["style"]
     if said.get("decorative") == "":

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection
 
 from indep import limits
 from indep.core.progress import track
@@ -18,18 +18,22 @@ _TOKEN = re.compile(
     r"|(?P<mark>->|--)|(?P<backward><-)|(?P<sign>[][{};,=:+<])|(?P<other>.)"
 )
 _YES = re.compile(r"""(?i)\s*=\s*["']?(?:true|yes|1)(?![\w.])""")
+OTHER = "other_"
+_MOST_KEYS = 32  # each costs memory for every node, so any further ones are dropped
+_COMPUTED = ("height", "bb", "lp", "xlp", "head_lp", "tail_lp", "lwidth", "lheight", "rects")
 _NEAR_OUR_WORDS = ("constraint", "decorate")  # Graphviz's own, and no misspelt roles
 
 
-def screened(text: str, keys: Mapping[str, str]) -> str:
+def screened(text: str, keys: Collection[str]) -> str:
     """The same graph on the same lines, in a form that Graphviz reads rightly or not at all.
 
     Left to itself, it takes `a <-> b` for three nodes and `1a` for two, and ignores whatever
-    follows the first graph. Attributes are renamed by `keys`. Others share one name, since each
-    costs memory for every node, and some, such as `charset`, would change the reading.
+    follows the first graph. Attributes other than `keys` get the prefix `OTHER`, since some, such
+    as `charset`, would change the reading.
     """
     pieces: list[str] = []
     last, offset, size = "", 0, _Size()
+    others: dict[str, str] = {}
     for token in track(iter(lambda: _TOKEN.match(text, offset), None), "tokens"):  # noqa: B023
         start, offset, piece = token.start(), token.end(), ""
         if token["other"] or (token["backward"] and last != "="):
@@ -40,20 +44,24 @@ def screened(text: str, keys: Mapping[str, str]) -> str:
             if token["is_key"] is None:
                 last = piece = _respelled(text[start:offset], token, last)
             else:
-                last = piece = _key(text, token, keys)
+                last = piece = _key(text, token, keys, others)
+            if size.done:  # a last ; would start a second graph
+                piece = ""
             if cause := size.count(token):
                 raise ParseError.at(text, start, cause)
         pieces += piece, " ", "\n" * (text.count("\n", start, offset) - piece.count("\n"))
     return "".join(pieces)
 
 
-def _key(text: str, token: re.Match[str], keys: Mapping[str, str]) -> str:
+def _key(text: str, token: re.Match[str], keys: Collection[str], others: dict[str, str]) -> str:
     if (key := token[0].strip("\"'").lower()) in keys:
-        return keys[key]
+        return key
     value = "true" if _YES.match(text, token.end()) else ""
     if key not in _NEAR_OUR_WORDS and (cause := misspelling(key, value)):
         raise ParseError.at(text, token.start(), cause)
-    return "ignored"
+    if len(others) < _MOST_KEYS and re.fullmatch(r"(?a)[a-z]\w*", key) and key not in _COMPUTED:
+        others[key] = OTHER + key
+    return others.get(key, "ignored")
 
 
 def _respelled(piece: str, token: re.Match[str], last: str) -> str:
