@@ -37,11 +37,13 @@ class TemplateBlanket(Blanket):
 
     def blocks(self) -> list[Block]:
         x, members = self.terms
+        rest = observed_terms(template_of(self.graph), x + members)
+        if not self.unrolling:
+            return [*self.unrolled.blocks(), *meanings([x, rest, members])]
         title = "The Markov blanket of " + (names(self.x, 12) or "{}")
         title += " among the observed nodes" if self.graph.latent else ""
         size = f" has {words.count(len(members), 'node')}:" if members else " is empty."
         rows = [(name(member.node), member.phrase()) for member in self.members]
-        rest = observed_terms(template_of(self.graph), x + members)
         return [
             Sentence(title + (size if all(term.single for term in members) else " is:")),
             Indent([Table(rows)]),

@@ -87,7 +87,11 @@ class TemplateVerdict(GraphVerdict):
 
     def evidence(self) -> dict[str, Any]:
         every = [term.name for part in self.terms for term in part if not term.single]
-        return {**super().evidence(), "many_copies": every}
+        facts = {**super().evidence(), "many_copies": every}
+        if unrolling := self.unrolling:  # of which `blocking` speaks
+            times = [unrolling.times[0], unrolling.times[-1]] if self.graph.temporal else None
+            facts["unrolled"] = {"indices": unrolling.copies.indices, "times": times}
+        return facts
 
 
 def check(graph: Graph, claim: ClaimLike) -> TemplateVerdict:

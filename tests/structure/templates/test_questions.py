@@ -177,6 +177,12 @@ def test_blankets(graph, x, blanket):
     assert explained.claim is None or check(graph, explained.claim)
 
 
+def test_json_says_what_was_unrolled():
+    facts = check("mu -> X[t]; X[t-1] -> X[t]; X[t] [plate=N]", "X[5,t] _|_ X[2] | mu").to_dict()
+    assert facts["unrolled"] == {"indices": {"N": [1, 2, 5]}, "times": [-1, 1]}
+    assert facts["many_copies"] == ["X[2]"]
+
+
 def test_separators_and_repairs():
     assert indep.separator(TOPICS, "w[1,1]", "w[2,1]") == {"beta"}
     assert indep.separator(HMM, "X[t]", "X[t-2]") is None
