@@ -93,6 +93,8 @@ def _run_command(command: Command, words: Sequence[str]) -> int:
     if words.count("-") > 1:
         raise IndepError("only one argument can come from standard input")
     args = parser_for(command).parse_intermixed_args(words)
+    if command.figure:
+        figure.refuse_unused(args)
     with files.transaction():
         graphs = [_with_options(args, name) for name in READING if command.takes(name)]
         result: Any = command.run(args)

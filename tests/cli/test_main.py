@@ -91,6 +91,7 @@ def test_a_file_gives_a_report_even_of_one_claim(cli, tmp_path):
         (["separated", STUDENT, "D,", "S"], "in the nodes 'D,'"),
         (["moralize", STUDENT, "D _|_ I | G", "--plain"], "no verdict"),
         (["parameters", STUDENT], "add the number of states"),
+        (["check", STUDENT, "D _|_ I", "--width", "slide"], "--width"),
         (["chek"], "did you mean 'check'?"),
     ],
 )
