@@ -83,7 +83,8 @@ class Layout:
         self.centre = Box.around(centres.values()).centre
         self.box = Box.union(outline.box for outline in self.outlines.values())
         self.width = max(width, self.box.width)
-        self.curve = Routes(diagram, self.outlines, splines, compact).curve
+        crowded = compact or len(diagram.edges) > ranks.QUICK_ABOVE
+        self.curve = Routes(diagram, self.outlines, splines, crowded).curve
 
     def _unlayered(self, extra_edges: Sequence[Edge]) -> dict[Node, Point]:
         """Positions in any unit, for a grid or an undirected graph."""

@@ -25,9 +25,9 @@ class Routes:
     """Edges are routed when the first is asked for, so that trying a layout is cheap."""
 
     def __init__(
-        self, diagram: Diagram, outlines: Mapping[Node, Outline], splines: Splines, tight: bool
+        self, diagram: Diagram, outlines: Mapping[Node, Outline], splines: Splines, crowded: bool
     ):
-        self.tight = tight
+        self.crowded = crowded
         self.diagram, self.outlines, self.splines = diagram, outlines, splines
         self.centre = Box.around(outline.box.centre for outline in outlines.values()).centre
         self.space = Space(outlines.values())
@@ -79,8 +79,8 @@ class Routes:
             return bent(a, b, 20 * (1 + len(twins))) if curved or twins else straight
         if not curved and not twins and not any(self.space.hits((a, b), MARGIN, ends)):
             return a, b
-        if self.tight and not curved and not twins and (spline := self._spline(u, v)):
-            return spline  # Graphviz kept a lane for it, where an arc would widen the figure
+        if self.crowded and not curved and not twins and (spline := self._spline(u, v)):
+            return spline  # Graphviz kept a lane for it, and an arc would seldom find a better one
         best: Curve = (a, b)
         least = float("inf")
         for cost, curve in self._ways(u, v, curved):
