@@ -4,6 +4,7 @@ import re
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import product
 
 from indep import limits
 from indep.core import indices
@@ -216,7 +217,8 @@ class _Parser:
             cause = f"for an edge write -- or ->; for a node called {left[0]}, put it in quotes"
             raise ParseError.at(self.text, start, cause)
         while self.at_mark():
-            place, mark = self.offset, self.advance().translate(_SPELLINGS)
+            place, mark = self.offset, self.advance()
+            mark = mark if mark == "->" else mark.translate(_SPELLINGS)
             self.skip("\n")
             right = self.group(depth)
             self.declare(right, members)
@@ -261,7 +263,8 @@ class _Parser:
         return list(self.block(depth + 1))
 
     def node(self) -> str:
-        bare, node = self.kind == "name", self.word("a node")
+        bare = self.kind == "name"
+        node = self.advance() if bare else self.word("a node")
         if node[-1:] == "]":
             self.has_indices = True
             node = indices.canonical(node) if bare else node
@@ -273,7 +276,7 @@ class _Parser:
 
     def join(self, left: list[str], mark: str, right: list[str], offset: int) -> list[Edge]:
         limits.DECLARED_EDGES.check(len(self.found.edges) + len(left) * len(right))
-        edges: list[Edge] = [(u, mark, v) for u in left for v in right]
+        edges: list[Edge] = list(product(left, (mark,), right))
         try:
             for edge in edges if self.has_indices else ():
                 indices.check_edge(*edge)

@@ -115,8 +115,9 @@ class Claim:
         if all(name in known for name in self.variables):
             return self
         members = known._wiring.number if isinstance(known, Graph) else known
+        parts = map(known._by_label, self._parts) if isinstance(known, Graph) else self._parts
         try:
-            x, y, given = (resolve(part, members, noun) for part in self._parts)
+            x, y, given = (resolve(part, members, noun) for part in parts)
         except UnknownNameError as error:
             raise UnknownNameError(f"{self._place}{error}") from None
         return Claim(x, y, given, negated=self._negated)

@@ -38,12 +38,17 @@ class Drawing:
         found.options.update(self.options)
 
 
+_NOTHING = Drawing()
+
+
 def _only_drawn(said: Mapping[str, str]) -> bool:
     return is_set(said.get("decorative", "no")) or is_set(said.get("ellipsis", "no"))
 
 
 def take_drawing(found: Declarations) -> tuple[Declarations, Drawing]:
     """The model's own declarations, and the rest."""
+    if not (found.attributes or found.edge_attributes or found.rows or found.options):
+        return found, _NOTHING
     nodes = {node: said for node, said in found.attributes.items() if _only_drawn(said)}
     described = found.edge_attributes
     drawn = {edge: said for edge, said in described.items() if _only_drawn(said)}

@@ -105,10 +105,14 @@ class Graph:
 
     def _describe(self, found: Declarations, named: dict[str, Nodes]) -> None:
         """Gather the roles, which come as arguments or as flags, and the plates."""
-        self.ordered(list(found.attributes))
+        self._wiring.numbers(list(found.attributes))  # which refuses an unknown node
         described = {node: dict(said) for node, said in found.attributes.items() if said}
-        roles = {role: self.ordered(() if of is None else of) for role, of in named.items()}
-        roles["latent"] += self.ordered(found.latent)
+        roles = {
+            role: [] if of is None or (type(of) is tuple and not of) else self.ordered(of)
+            for role, of in named.items()
+        }
+        if found.latent:
+            roles["latent"] += self.ordered(found.latent)
         plates = {}
         for node, said in described.items():
             for role in roles.keys() & said.keys():
@@ -315,6 +319,17 @@ class Graph:
     def _ambiguous(self) -> frozenset[str]:
         """The names that would be ambiguous in text."""
         return words.ambiguous(self.nodes)
+
+    def _by_label(self, names: Iterable[Node]) -> list[Node]:
+        """For a name that is no node's but is the label of just one, that node."""
+        labelled: dict[Node, list[Node]] = {}
+        for node, said in self._attributes.items():
+            labelled.setdefault(said.get("label"), []).append(node)
+        spelled = set(map(str, self.nodes)) if labelled else ()
+        return [
+            labelled[name][0] if len(labelled.get(name, ())) == 1 and name not in spelled else name
+            for name in names
+        ]
 
     def ordered(self, nodes: Nodes) -> list[Node]:
         """One node or several, checked, as a list in the order of declaration."""

@@ -81,8 +81,11 @@ def join(separator: str, texts: Iterable[Text | Name]) -> Phrase:
 def names(nodes: Iterable[Hashable], limit: int | None = None) -> Phrase:
     """`A, B, C`, or past the limit `A, B and 7 more`."""
     shown, rest = words.first(nodes, limit)
-    listed = join(", ", map(Name, shown))
-    return listed + f" {words.more(rest)}" if rest else listed
+    parts: list[str | Name] = [", "] * (2 * len(shown) - 1)
+    parts[::2] = map(Name, shown)
+    listed = Phrase()
+    listed.parts = (*parts, f" {words.more(rest)}") if rest else tuple(parts)
+    return listed
 
 
 def braced(nodes: Iterable[Hashable]) -> Phrase:

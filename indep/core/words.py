@@ -1,7 +1,8 @@
 """Names, lists and tables as plain text. A name is quoted where it would not read back bare."""
 
 import re
-from collections.abc import Collection, Hashable, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from functools import cache
 from typing import TypeVar
 from unicodedata import east_asian_width, normalize
 
@@ -18,7 +19,6 @@ QUOTED = r"""(?:"(?>(?:[^"\\]++|\\[\s\S])*)"|'[^'\n]*'|“[^”\n]*”|‘[^’\
 # In C# -> D and item#1 the sign belongs to a name. Taken for a comment, it would hide the rest.
 COMMENT = r"(?!(?<=\w)#(?:\d|\s*+\Z|[^\S\n]*+\n|\w*+[^\S\n]*+[^\w\s]))#[^\n]*"
 
-_IS_BARE = re.compile(rf"(?!(?i:not|given|o-o)\Z|\u0338){BARE}(?<!\.)({indices.INDEX})?").fullmatch
 _ESCAPE = re.compile(r"""\\(?:(["\\])|u([0-9a-fA-F]{4})|\r?\n)""")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -59,10 +59,18 @@ def unquote(token: str) -> str:
     return _ESCAPE.sub(lambda m: chr(int(m[2], 16)) if m[2] else m[1] or "", token[1:-1])
 
 
+@cache
+def _is_bare() -> Callable[[str], re.Match[str] | None]:
+    words = r"(?!(?i:not|given|o-o)\Z|\u0338)"
+    return re.compile(rf"{words}{BARE}(?<!\.)({indices.INDEX})?").fullmatch
+
+
 def name(node: Hashable) -> str:
     """A node as it is written in a claim or in arrow text."""
     text = str(node)
-    bare = _IS_BARE(text)
+    if text.isascii() and text.isidentifier():  # the usual case, told without a search
+        return quote(text) if text.lower() in ("not", "given") else text
+    bare = _is_bare()(text)
     return text if bare and (not bare[1] or text == indices.canonical(text)) else quote(text)
 
 

@@ -105,7 +105,8 @@ def markov_blanket(graph: Graph, x: Nodes) -> frozenset[Node]:
 
     # A deterministic node is dropped before the nodes that determine it.
     nodes = sorted(graph.ordered(found), key=lambda node: node not in graph.deterministic)
-    return frozenset(roles.pruned(nodes, shields) or ())
+    needed = roles.met_by(graph, xs, roles.known(graph, nodes)) - graph.deterministic
+    return frozenset(roles.pruned(nodes, shields, needed) or ())
 
 
 def explain_blanket(graph: Graph, x: Nodes) -> Blanket:

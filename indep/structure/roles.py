@@ -82,9 +82,11 @@ def separator(
     found = graph._kernel.separator(unknown(x, values), unknown(y, values), list(values), hidden)
     added = None if found is None else unknown(found, values)
     if (choices := determining(graph, x, y, include, barred)) is not None:
-        added = pruned(
-            choices if added is None else added, lambda z: separated(graph, x, y, [*include, *z])
-        )
+        start = choices if added is None else added
+        # A node that the balls from both sides reach is needed, unless the others determine it.
+        known_then = known(graph, [*include, *start])
+        needed = met_by(graph, x, known_then) & met_by(graph, y, known_then) - graph.deterministic
+        added = pruned(start, lambda z: separated(graph, x, y, [*include, *z]), needed)
     return None if added is None else graph.ordered([*include, *added])
 
 
@@ -108,12 +110,23 @@ def determining(
     return graph.ordered(frozenset(near).difference(barred, x, y))
 
 
-def pruned(nodes: list[Node], enough: Callable[[list[Node]], bool]) -> list[Node] | None:
-    """A minimal part of `nodes` that is `enough`, as each larger part is; None if none is."""
+def met_by(graph: Graph, x: Sequence[Node], values: Collection[Node]) -> set[Node]:
+    """The nodes that a ball from x arrives at, known ones included."""
+    kernel = graph._kernel
+    return {kernel.names[port >> 1] for *_, port in kernel.moves(unknown(x, values), list(values))}
+
+
+def pruned(
+    nodes: list[Node], enough: Callable[[list[Node]], bool], needed: Collection[Node] = ()
+) -> list[Node] | None:
+    """A minimal part of `nodes` that is `enough`, as each larger part is; None if none is.
+
+    Nodes that are known to be `needed` are not tried.
+    """
     if not enough(nodes):
         return None
-    spare = set(most_of(nodes, lambda dropped: enough(unknown(nodes, set(dropped)))))
-    return unknown(nodes, spare)
+    spare = most_of(unknown(nodes, needed), lambda dropped: enough(unknown(nodes, set(dropped))))
+    return unknown(nodes, set(spare))
 
 
 def most_of(nodes: list[Node], allowed: Callable[[list[Node]], bool]) -> list[Node]:

@@ -98,20 +98,26 @@ class Independences(Listing[Claim]):
     def _separations(self, u: Node, v: Node) -> Iterator[Claim]:
         graph, others = self.graph, roles.unknown(self.graph.observed, (u, v))
         chosen: list[int] = []  # places in `others`, rising
-        while True:
-            given, start = [others[k] for k in chosen], chosen[-1] + 1 if chosen else 0
+
+        def completed(start: int) -> list[Node] | None:
+            """A separator that has, of the first `start` others, just the chosen ones."""
+            given = [others[k] for k in chosen]
             passed_over = graph.latent.union(others[:start]).difference(given)
-            found = roles.separator(graph, [u], [v], given, passed_over)
-            if found is not None and len(found) == len(given):
-                yield Claim.trusted(((u,), (v,), tuple(given)))
-            if found is not None and start < len(others):
+            return roles.separator(graph, [u], [v], given, passed_over)
+
+        start, is_new = 0, True
+        while True:
+            found = completed(start)
+            if found is not None and is_new and len(found) == len(chosen):
+                yield Claim.trusted(((u,), (v,), tuple(found)))
+            is_new = found is not None and start < len(others)
+            if is_new:
                 chosen.append(start)
-                continue
-            while chosen and chosen[-1] == len(others) - 1:
-                chosen.pop()
-            if not chosen:
+            elif chosen:
+                start = chosen.pop()
+            else:
                 return
-            chosen[-1] += 1
+            start += 1
 
     def title(self) -> Phrase:
         undirected = self.graph.kind == "undirected"
@@ -158,7 +164,8 @@ class Independences(Listing[Claim]):
 
 def has_hidden(graph: Graph) -> bool:
     """Whether the local statements fail to describe the graph: something unseen ties its nodes."""
-    conditioned = graph.parents(graph.selected | graph.fixed) - graph.fixed
+    constants = graph.selected | graph.fixed
+    conditioned = constants and graph._oriented.parents(constants) - graph.fixed
     return bool(graph.latent or conditioned or graph._declared or "<->" in graph._marks)
 
 
@@ -177,11 +184,12 @@ def independences(
     B ⊥ D | C
     """
     graph = kinds.require(as_graph(g), "independences")
+    graph._kernel  # noqa: B018 (a graph that can't be asked is refused now)
     if property not in PROPERTIES:
         raise UnknownNameError.among(property, PROPERTIES, "Markov property name")
     if every and property != "minimal":
         raise IndepError(f"only the minimal list can have every separator, not the {property} one")
-    if has_hidden(graph._oriented) and property in ("local", "pairwise"):
+    if has_hidden(graph) and property in ("local", "pairwise"):
         raise IndepError(
             f"the {property} Markov property is not defined with latent or selected nodes, "
             '<-> edges, circle marks or feedback; ask for "minimal", the testable implications'

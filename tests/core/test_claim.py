@@ -165,3 +165,11 @@ def test_indices_have_one_spelling():
     claim = Claim.parse('X[t - 1] _|_ w[1, 2] | "a b"[t+0]')
     assert claim == Claim("X[t-1]", "w[1,2]", "a b[t]")
     assert Claim.parse(str(claim)) == claim
+
+
+def test_a_claim_may_use_a_label_that_only_one_node_has():
+    graph = indep.Graph("R [label=Rain]; M [label=R]; a [label=twin]; b [label=twin]; R -> M -> a")
+    assert Claim.parse("Rain _|_ a | M").on(graph) == Claim("R", "a", "M")
+    assert Claim.parse("R _|_ a").on(graph) == Claim("R", "a")
+    with pytest.raises(indep.UnknownNameError):
+        Claim.parse("twin _|_ R").on(graph)
