@@ -82,3 +82,8 @@ def test_an_attribute_without_effect_is_reported(cli):
 def test_a_figure_that_does_not_fit_is_not_written(cli):
     run = cli("draw", "asia", "-o", "a.svg", "--width", "2cm", "--height", "2cm")
     assert (run.status, "does not fit" in run.err, Path("a.svg").exists()) == (2, True, False)
+
+
+def test_an_option_of_a_figure_needs_the_figure(cli):
+    run = cli("check", "student", "D _|_ S", "--width", "slide")
+    assert (run.status, "--width is for a figure" in run.err) == (2, True)
