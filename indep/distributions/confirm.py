@@ -13,9 +13,10 @@ from indep.core.kinds import require
 from indep.core.results import Result, Verdict
 from indep.distributions.exact import partial_covariance
 from indep.distributions.unrollings import small_unrolling, wide_unrolling
+from indep.structure.queries import check_claim
 from indep.structure.roles import known
 from indep.structure.templates import verdict as templates
-from indep.structure.verdict import GraphVerdict, check_graph
+from indep.structure.verdict import GraphVerdict
 
 
 @dataclass(frozen=True, repr=False)
@@ -36,7 +37,7 @@ class Confirmation(Verdict):
     @property
     def structural(self) -> GraphVerdict:
         """The same claim, put to the graph."""
-        return check_graph(self.graph, self.claim)
+        return check_claim(self.graph, self.claim)
 
     def blocks(self) -> Iterator[Block]:
         outcome = "holds" if self.holds else "fails"
@@ -98,7 +99,7 @@ def confirm(
     if samples is not None:
         from indep.distributions.experiment import run_experiment
 
-        structural = check_graph(graph, claim.independence)
+        structural = check_claim(graph, claim.independence)
         experiment = run_experiment(structural, needed, posed, samples, seed)
     holds, unrolled = (covariance == 0) != claim.negated, size if len(cases) > 1 else None
     return Confirmation(holds, claim, graph, covariance, table, experiment, unrolled)

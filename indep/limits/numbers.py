@@ -13,6 +13,7 @@ SAMPLING_CELLS = Limit(
 )
 SAMPLE_BYTES = Limit(2**30, "bytes in a sample")
 SAMPLE_VALUES = Limit(50_000_000, "values in a sample that is written as CSV")
+UAI_STATES = Limit(1_000_000, "states in a UAI file, beyond one for each of its numbers")
 GAUSSIAN_VARIABLES = Limit(5_000, "variables in a Gaussian's dense matrix")
 DENOISING_PIXELS = Limit(512 * 512, "pixels in the denoising example")
 

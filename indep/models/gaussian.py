@@ -199,6 +199,8 @@ class LinearGaussian(Gaussian):
             raise IndepError(
                 "weights must map (parent, child) to a number, as in {('A', 'B'): 0.5}"
             )
+        if base._marks - {"->"}:
+            raise IndepError("weights go on arrows only; write each <-> as a latent parent")
         kind = base.kind if base.kind == "linear-cyclic" else ""
         graph = base.with_edges([(u, "->", v) for u, v in weights], kind=kind)
         given = list(weights.values())

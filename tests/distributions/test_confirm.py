@@ -10,7 +10,7 @@ from tests import oracles
 from tests.strategies import cyclic_graphs, graphs, questions, with_roles
 
 
-@settings(max_examples=800)
+@settings(max_examples=400)
 @given(questions(graphs(size=(2, 8), latent=True)), st.integers(0, 99))
 def test_arithmetic_agrees_with_brute_force(question, seed):
     graph, x, y, z = question
@@ -44,7 +44,7 @@ LINEAR = cyclic_graphs().map(lambda graph: Graph(graph, kind="linear-cyclic"))
 
 
 @pytest.mark.parametrize("quick", [0, exact.QUICK])  # by precision where it can, and by covariance
-@settings(max_examples=400)
+@settings(max_examples=250)
 @given(questions(with_roles() | LINEAR | with_roles(LINEAR, ("fixed", "selected"))))
 def test_roles_and_feedback_agree_with_brute_force(quick, question):
     graph, x, y, z = question

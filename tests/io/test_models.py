@@ -128,7 +128,7 @@ def test_bad_numbers_are_refused_and_the_graph_is_still_read(text, old, new, cau
         (UAI, "3 0 1 2", "3 0 1 3", "line 5: there is no variable 3"),
         (UAI, "\n12\n", "\n11\n", "line 9: 11 numbers don't fit"),
         (UAI, "0.3 0.5", "0.3 0.5 7", "line 14: expected nothing after the last table"),
-        (UAI, "2 3 2", "2 3 2000000000", "far more states"),
+        (UAI, "2 3 2", "2 3 2000000000", "states in a UAI file"),
     ],
 )
 def test_bad_structure_is_refused(text, old, new, cause):

@@ -65,7 +65,7 @@ def test_statements_about_sets_are_lazy():
 def test_refusals():
     with pytest.raises(TooLargeError, match=r"limit of 18 variables .* there are 19"):
         closure(independences(chain(19)))
-    with pytest.raises(TooLargeError, match="limit of 50,000 claims"):
+    with pytest.raises(TooLargeError, match="limit of 1,000,000 names"):
         closure(independences(chain(40), "global"))
     with pytest.raises(IndepError, match="negated claim, as not a ⊥ b"):
         closure("not a _|_ b")

@@ -164,6 +164,7 @@ def test_a_determined_observation_is_irrelevant():
             lambda: random_model(Graph("a -> b -> a", kind="linear-cyclic"), kind="discrete"),
             "gaussian",
         ),
+        (lambda: Gaussian.from_weights({}, graph="a <-> b"), "arrows only"),
         (lambda: random_model("a -> b", 3, kind="gaussian"), "no states"),
         (
             lambda: Gaussian.from_weights(

@@ -39,7 +39,7 @@ def _in_distribution(verdict: DistributionVerdict) -> View:
         bars = charts.bars(
             list(zip(sides, (measured.joint, measured.product), strict=True)), digits=3
         )
-        return View([Chart(bars, labelled(graph, title), "where the two differ most")])
+        return View([Chart(bars, labelled(graph, title), "where the difference is plainest")])
     if verdict.graph is None:
         return View([Chart([], title, caption)])
     scene = claim_scene(graph, verdict.claim)

@@ -68,8 +68,11 @@ def _network(network: BayesNet) -> View:
     if len(graph.nodes) > MOST_TABLES:
         scene.caption = f"the {len(graph.nodes):,} tables are left out"
         return view
+    constants = {node for node in graph.fixed if len(network.states[node]) == 1}
     largest_first = sorted(network.factors.items(), key=lambda item: -item[1].values.size)
-    scene.notes = [(node, _table(graph, factor)) for node, factor in largest_first]
+    scene.notes = [
+        (node, _table(graph, factor)) for node, factor in largest_first if node not in constants
+    ]
     view.spread = 1.85
     return view
 

@@ -23,7 +23,6 @@ from indep.io.models.network import AGRUM_ORDER, Network, Table, as_listed, refu
 if TYPE_CHECKING:
     from indep.models import BayesNet, MarkovNet
 
-MAX_UNLISTED_STATES = 1_000_000
 ROUNDING = 0.005  # in the sum of a row
 
 _NAMES = re.compile(r"#\s++name\sand\sstates\sof\s(\d{1,9}):(.*)")
@@ -72,8 +71,7 @@ def parse(text: str) -> Network:
         raise fault(words.line, f"expected BAYES or MARKOV, found {shown(kind)}")
     network = Network(directed=kind.upper() == "BAYES")
     sizes = [words.integer("a number of states") for _ in range(words.integer("a count"))]
-    if sum(sizes) > len(words.words) + MAX_UNLISTED_STATES:
-        raise fault(words.line, "the variables have far more states than the file has numbers")
+    limits.UAI_STATES.check(sum(sizes) - len(words.words))
     named, said = _names(text, sizes), defaultdict(list)
     for number, content in _PROPERTY.findall(text):
         said[int(number)].append(content)
