@@ -109,7 +109,7 @@ def _combine(parts: list[_Tested], options: Options) -> _Tested:
         )
     caveat = next((part.finding.caveat for part in parts if part.finding.caveat), "")
     ratios = [part.finding.odds_ratio for part in tested if part.finding.odds_ratio]
-    if not all(ratio.within(OddsRatio.at(options.tolerance)) for ratio in ratios):
+    if not all(ratio.within(OddsRatio.tolerated(options.tolerance)) for ratio in ratios):
         caveat = caveat or "the odds ratio of a pair could be far from 1"
     odds_ratio = finding.odds_ratio if p <= options.alpha else None
     return worst._replace(
@@ -141,7 +141,7 @@ def _status(finding: Finding, adjusted_p: float | None, options: Options) -> Sta
     if adjusted_p is None:
         return "untestable"
     effect, odds = finding.effect, finding.odds_ratio
-    tolerance, tolerated_odds = options.tolerance, OddsRatio.at(options.tolerance)
+    tolerance, tolerated_odds = options.tolerance, OddsRatio.tolerated(options.tolerance)
     if adjusted_p <= options.alpha:
         if not options.ignore_negligible or effect is None or effect.least > tolerance:
             return "contradicted"

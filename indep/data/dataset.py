@@ -143,8 +143,8 @@ class Dataset:
                 design[option] = name
         if "counts" in design and design["counts"] in owners:
             raise IndepError(f"{design['counts']!r} can't be both the counts and a variable")
-        if self._options.counts is None and not design:
-            found = find_counts(frame, owners, list(self.columns.values()))
+        if self._options.counts is None:
+            found = find_counts(frame, [*owners, *design.values()], list(self.columns.values()))
             design.update({} if found is None else {"counts": found})
 
         rows = Rows(frame.length, frame.length)

@@ -76,9 +76,12 @@ class OddsRatio:
     high: float
 
     @staticmethod
-    def at(correlation: float) -> float:
-        """The odds ratio of two fair coins with this correlation."""
-        return ((1 + correlation) / (1 - correlation)) ** 2
+    def tolerated(tolerance: float) -> float:
+        """The largest that counts as none: at the tolerance of 0.1, a doubling of the odds.
+
+        Rare events can have a tiny correlation and a large odds ratio, so both must be small.
+        """
+        return 1 + 10 * tolerance
 
     def within(self, ratio: float) -> bool:
         return self.low > 1 / ratio and self.high < ratio
@@ -87,17 +90,14 @@ class OddsRatio:
         return self.low > ratio or self.high < 1 / ratio
 
     def __str__(self) -> str:
-        size, low, high = (
-            "∞"
-            if value == inf
-            else f"{value:,.0f}"
-            if value >= 100
-            else f"{value:#.3g}".rstrip(".")
-            if value
-            else "0"
-            for value in (self.size, self.low, self.high)
-        )
+        size, low, high = map(_ratio_text, (self.size, self.low, self.high))
         return f"{size} ({low} to {high})"
+
+
+def _ratio_text(ratio: float) -> str:
+    if ratio == inf:
+        return "∞"
+    return f"{ratio:,.0f}" if ratio >= 100 else f"{ratio:.2f}" if ratio >= 0.1 else f"{ratio:.2g}"
 
 
 @dataclass(frozen=True)

@@ -92,8 +92,8 @@ class DataReport(Report):
             yield "contradicted", rule + above if setting.ignore_negligible else rule
             small = f"not so, and the effect is bounded below {setting.tolerance:g}"
             if any(verdict.odds_ratio for verdict in self.verdicts):
-                ratio = OddsRatio.at(setting.tolerance)
-                small += f", an odds ratio within {1 / ratio:.2f} to {ratio:.2f}"
+                ratio = OddsRatio.tolerated(setting.tolerance)
+                small += f", an odds ratio within {1 / ratio:.3g} to {ratio:.3g}"
             yield "consistent", small
 
     def to_frame(self) -> pd.DataFrame:
@@ -113,7 +113,9 @@ class DataReport(Report):
         method = (f"{key.capitalize()}: " + Phrase(text) + "." for key, text in self._method())
         scale = "r is a partial correlation and w is Cohen's w."
         note = join(" ", [*self.opening(), scale, *_remarks(self.verdicts, None), *method])
-        return [table.header, *table.rows], note
+        rows = [table.header, *table.rows]
+        complete = not any(verdict.dropped for verdict in self.verdicts)  # the note has the rows
+        return [row[:-1] if complete else row for row in rows], note
 
     def to_markdown(self) -> str:
         """A table of every claim, and a note on the method."""
@@ -132,7 +134,7 @@ class DataReport(Report):
             [
                 *([r"% This needs \usepackage{longtable}."] if long else []),
                 r"{\footnotesize\setlength{\tabcolsep}{3pt}\noindent",
-                rf"\begin{{{environment}}}{{{'l' * (len(rows[0]) - 3)}rrr}}",
+                rf"\begin{{{environment}}}{{{'l' * len(rows[0])}}}",
                 rf"\hline {header} \hline" + (r" \endhead" if long else ""),
                 *body,
                 rf"\hline \end{{{environment}}}",

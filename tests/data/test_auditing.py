@@ -254,7 +254,7 @@ def odd_report():
 def test_markdown_keeps_names_as_text():
     markdown = pytest.importorskip("markdown_it").MarkdownIt().enable("table")
     html = markdown.render(odd_report().to_markdown())
-    assert html.count("<tr>") == 4 and html.count("<td>") == 3 * 7
+    assert html.count("<tr>") == 4 and html.count("<td>") == 3 * 6
     assert "<td>a|b ⊥ *x_1* &lt;i&gt;</td>" in html and "<td>&lt; 0.001</td>" in html
 
 

@@ -36,9 +36,11 @@ class Statistic(NamedTuple):
         if self.r is None:
             excess = self.value - self.dof
             return Effect.of_excess(excess, self.variance, self.rows, level, self.p <= level)
-        return Effect.of_correlation(
-            self.r, -float(stdtrit(self.t_dof, level / 2)) / sqrt(self.rows)
-        )
+        critical = -float(stdtrit(self.t_dof, level / 2)) / sqrt(self.rows)
+        # Rows that all agree, as binary ones can, are one row away from not doing so.
+        most = max(1 - 1 / self.rows, (1 + critical) / 2)
+        near = Effect.of_correlation(min(max(self.r, -most), most), critical)
+        return Effect("r", self.r, min(near.low, self.r), max(near.high, self.r))
 
 
 class Pair:
