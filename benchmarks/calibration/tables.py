@@ -2,6 +2,8 @@
 
 from collections import Counter, defaultdict
 from functools import cache, partial
+from itertools import starmap
+from math import ceil
 from time import process_time
 
 import numpy as np
@@ -103,9 +105,9 @@ def rejections(data, claims):
     ).T
 
 
-def shares(found):
-    """From rejections by claim, falsity and test: the level and power of each test."""
-    return [percent(found[:, false, test].sum(), len(found)) for test in (0, 1) for false in (0, 1)]
+def shares(true, false):
+    """From rejections by claim and test: the level and the power of each test."""
+    return [percent(each[:, test].sum(), len(each)) for test in (0, 1) for each in (true, false)]
 
 
 def real(scale):
@@ -120,17 +122,19 @@ def real(scale):
                     for pair in track(real_claims(name, round(25 * scale)), name)
                 ]
                 pooled += found
-                yield name, len(found), *shares(np.array(found))
-            yield f"**{half}**", len(pooled), *shares(np.array(pooled))
+                yield name, len(found), *shares(*np.swapaxes(found, 0, 1))
+            yield f"**{half}**", len(pooled), *shares(*np.swapaxes(pooled, 0, 1))
 
     table("Real covariates", ["Data", "Claims of each kind", *_TWO_TESTS], rows())
 
 
 def simulated(scenario, size, designs):
-    """Rejections of 20 true and 20 false claims for each draw of the given columns."""
-    rng, effects = np.random.default_rng(size), [0, 3 / size**0.5] * 20
-    found = [rejections(*draw_claims(scenario, rng, size, effects)) for _ in range(designs)]
-    return np.concatenate(found).reshape(-1, 2, 2)
+    """Rejections of true and of false claims: 40 and 12 for each draw of the given columns."""
+    rng, effects = np.random.default_rng(size), np.repeat([0, 3 / size**0.5], [40, 12])
+    found = np.array(
+        [rejections(*draw_claims(scenario, rng, size, effects)) for _ in range(designs)]
+    )
+    return np.concatenate(found[:, effects == 0]), np.concatenate(found[:, effects > 0])
 
 
 def surfaces(scale):
@@ -138,9 +142,9 @@ def surfaces(scale):
 
     def rows(scenarios):
         for name, scenario in track(scenarios.items(), "surfaces", len(scenarios)):
-            found = [simulated(scenario, size, round(10 * scale)) for size in sizes]
-            levels.extend(each[:, 0, 0].mean() for each in found)
-            yield name, *map(" / ".join, zip(*map(shares, found), strict=True))
+            found = [simulated(scenario, size, ceil(5 * scale)) for size in sizes]
+            levels.extend(true[:, 0].mean() for true, _ in found)
+            yield name, *map(" / ".join, zip(*starmap(shares, found), strict=True))
 
     for title, scenarios in (("Invented surfaces", CONTINUOUS), ("Held out", UNSEEN)):
         table(f"{title}, on 200 / 600 / 2,000 rows", ["Data", *_TWO_TESTS], rows(scenarios))
