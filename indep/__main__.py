@@ -1,6 +1,6 @@
 """`python -m indep`."""
 
-from indep.cli.main import main
+from indep.cli.main import run_as_process
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    run_as_process()

@@ -1,9 +1,11 @@
 """`indep COMMAND GRAPH …`: parse, run, show, and turn the verdict into the exit status."""
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Sequence
+from functools import partial
 from importlib import import_module
 from itertools import chain
 from typing import Any, NoReturn
@@ -43,7 +45,7 @@ def parser_for(command: Command) -> Parser:
         prog=f"indep {command.name}",
         description="\n".join(line.strip() for line in (command.run.__doc__ or "").split("\n")),
         epilog=f"example:\n  {command.example}",
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+        formatter_class=partial(argparse.RawDescriptionHelpFormatter, width=overview.WIDTH),
         allow_abbrev=False,
     )
     _add_arguments(parser, command)
@@ -160,3 +162,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         message
     )  # only now that the error is let go, and any progress bar with it
     return BAD_INPUT
+
+
+def run_as_process() -> NoReturn:
+    status = main()
+    gc.freeze()  # or Python would search everything for garbage, only to exit
+    sys.exit(status)

@@ -1,13 +1,11 @@
 """`indep --help`: the few commands to start with, and then the names of the rest."""
 
-import textwrap
-
 from indep.cli.command import COMMANDS, GROUPS
 from indep.core import words
 
 FIRST = ("check", "draw", "adjust", "audit", "independences", "convert", "examples")
 
-_WIDTH = 80
+WIDTH = 80
 _OPENING = """\
 usage: indep COMMAND GRAPH ... [--json] [-o FIGURE]
 
@@ -22,12 +20,14 @@ For tab completion: eval "$(indep --completion bash)", or zsh."""
 
 
 def of_the_first() -> str:
+    import textwrap
+
     first = words.columns((name, COMMANDS[name].summary) for name in FIRST)
     indent = 4 + max(map(len, GROUPS))
     others = [
         textwrap.fill(
             ", ".join(names),
-            _WIDTH,
+            WIDTH,
             initial_indent=f"  {group}".ljust(indent),
             subsequent_indent=" " * indent,
             break_on_hyphens=False,
