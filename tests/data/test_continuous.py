@@ -295,3 +295,12 @@ def test_the_odds_ratio_given_a_number_is_that_of_the_logistic_model():
     x = z + a > 1
     odds = indep.check({"x": x, "y": z + x + b > 0, "z": z}, "x _|_ y | z").odds_ratio
     assert 2.2 < odds.low < np.e < odds.high < 3.4
+
+
+@pytest.mark.parametrize("shape", ["wave", "fan"])
+def test_curvature_in_what_is_given_hides_no_shape(shape):
+    z, x, noise = np.random.default_rng(0).normal(size=(3, 2000))
+    rest = np.cos(4 * x) + noise / 2 if shape == "wave" else np.exp(x / 2) * noise
+    assert (
+        indep.check({"x": x, "y": 20 * np.sin(2 * z) + rest, "z": z}, "x _|_ y | z").holds is False
+    )

@@ -86,7 +86,7 @@ def _test(sample: Sample, sides: _Sides, options: Options) -> Finding:
     shapes: list[tuple[Statistic, Text]] = []
     if statistic.effect(alpha / 2).least <= options.tolerance:  # or else the matter is settled
         slopes = list(_slopes(x, y, pair))
-        if x.regression.curved and any(each.p <= alpha / len(slopes) for each, _ in slopes):
+        if x.regression.may_curve and any(each.p <= alpha / len(slopes) for each, _ in slopes):
             slopes = list(_slopes(x, y, Pair(x.main, y.main, _kernels(x.main, pilot))))
         shapes = [*slopes, *_shapes(sample, *pilot, alpha, pair.misfit)]
     finding = _conclude(
@@ -109,7 +109,7 @@ def _fitted(
     """Kernels are costly, so a linear fit stands if it finds nothing and nothing looks curved."""
     pair = Pair(x, y, ())
     statistic = pair.correlation()
-    if x.regression.curved and (statistic.p <= level or curvature(x, y, [COARSE])[1].any()):
+    if x.regression.may_curve and (statistic.p <= level or curvature(x, y, [COARSE])[1].any()):
         pair = Pair(x, y, _kernels(x, pilot))
         statistic = pair.correlation()
     return pair, statistic
@@ -117,7 +117,7 @@ def _fitted(
 
 def _kernels(x: Residuals, pilot: tuple[Side, Side]) -> tuple[str, ...]:
     """All of them or, for a large table, the one that suits its pilot best."""
-    if pilot[0].regression is x.regression or not pilot[0].regression.curved:
+    if pilot[0].regression is x.regression or not pilot[0].regression.may_curve:
         return KERNELS
     return (max(KERNELS, key=lambda k: sum(side.main.fit(k).gain.sum() for side in pilot)),)
 
@@ -136,8 +136,9 @@ def _shapes(
         (x.spread, y.spread, "the spreads of both sides"),
     ):
         if of_x and of_y:
-            statistic = Pair(of_x, of_y, ()).correlation(misfit)
-            if x.regression.curved and statistic.p <= alpha / _SHAPES:
+            kernels = KERNELS if x.curved or y.curved else ()
+            statistic = Pair(of_x, of_y, kernels).correlation(misfit)
+            if x.regression.may_curve and not kernels and statistic.p <= alpha / _SHAPES:
                 statistic = Pair(of_x, of_y, KERNELS).correlation(misfit)
             yield statistic, shape
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from indep.data.columns import Array, Column, joint_codes, renumbered
 from indep.data.regression import features
-from indep.data.regression.kernels import Fit, Points, Smoother
+from indep.data.regression.kernels import COARSE, KERNELS, Fit, Points, Smoother
 from indep.data.regression.linear import LinearModel, category_terms, raw_values
 from indep.data.samples import Rows
 
@@ -23,6 +23,7 @@ PILOT_ROWS = 10_000  # of a larger table stand for it, where precision is not at
 # A smaller gain in log likelihood counts as no curvature. Linear data pass it one time in ten.
 _CURVATURE = 1.5
 _LEAST_UNSHARED = 0.1
+_MOSTLY_NOISE = 0.8
 # The kernel is only a model, so the correction for a shared function may be off by this share.
 _CORRECTION_ERROR = 0.5
 _CLUSTERS_TO_A_LANDMARK = 4
@@ -36,7 +37,7 @@ class Regression:
         strata, indicators = category_terms(self.given, rows)
         numbers = [ranks(column, rows).scores for column in self.given if column.labels is None]
         self.model = LinearModel([*numbers, *indicators], strata, rows)
-        self.curved = len(self.model.terms) > 0 and self.model.dof > 2
+        self.may_curve = len(self.model.terms) > 0 and self.model.dof > 2
         self._smoothers: dict[str, Smoother] = {}
 
     @cached_property
@@ -169,6 +170,14 @@ class Side:
         self.main = Residuals(model.orthonormal(values), regression)
 
     @cached_property
+    def curved(self) -> bool:
+        """Whether so much of the linear residual is curvature that it could hide other things."""
+        if not self.regression.may_curve:
+            return False
+        fit = self.main.fit(COARSE)
+        return bool(((fit.gain > _CURVATURE) & (fit.noise < _MOSTLY_NOISE)).any())
+
+    @cached_property
     def waves(self) -> Residuals:
         """For one column with an order: waves over its ranks, beyond its score."""
         return self._beyond_score(self._ranked[0].cosines if self._single else None)
@@ -176,7 +185,8 @@ class Side:
     @cached_property
     def spread(self) -> Residuals:
         """For one column with an order: the size of its residual."""
-        roots, left = self.regression.model.root_weights, self.main.linear
+        roots = self.regression.model.root_weights
+        left = self.main.left(KERNELS if self.curved else ())
         sizes = np.abs(left if roots is None else left / roots)
         return self._beyond_score(sizes if self._single else None)
 
