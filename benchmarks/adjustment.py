@@ -152,7 +152,8 @@ def race_smallest(case):
     from optimaladj.CausalGraph import CausalGraph
 
     graph, asks = case.graph, list(case.effects(5))
-    peer = CausalGraph(case.networkx.edges)
+    peer = CausalGraph()
+    peer.add_edges_from(case.networkx.edges)
 
     def ours():
         return [indep.adjustment_set(graph, x, y, smallest=True) for x, y, _ in asks]
