@@ -5,8 +5,10 @@ import shutil
 import subprocess
 from functools import partial
 from itertools import islice
+from statistics import mean
 
 import ciflypy
+import networkx as nx
 
 import indep
 from benchmarks.graphs import cases, other_cases
@@ -152,23 +154,27 @@ def race_smallest(case):
     from optimaladj.CausalGraph import CausalGraph
 
     graph, asks = case.graph, list(case.effects(5))
-    peer = CausalGraph()
-    peer.add_edges_from(case.networkx.edges)
 
     def ours():
         return [indep.adjustment_set(graph, x, y, smallest=True) for x, y, _ in asks]
 
     answers = ours()
-    our_time, their_time, stops = min(timed(ours)[0] for _ in range(5)), 0, 0
+    our_time, their_times, stops = min(timed(ours)[0] for _ in range(5)), [], 0
     for (x, y, _), answer in zip(asks, answers, strict=True):
+        peer = CausalGraph()  # anew, since a run that is stopped leaves it changed
+        peer.add_edges_from(case.networkx.edges)
 
-        def work(x=x, y=y, answer=answer):
+        def work(x=x, y=y, answer=answer, peer=peer):
             assert len(peer.optimal_minimum_adj_set(x, y, [], list(peer))) == len(answer)
 
-        seconds, stopped = timed(partial(stopped_after, 3, work))
-        their_time, stops = their_time + seconds, stops + stopped
-    note = f"(stopped at 3 s on {stops} of {len(asks)})" if stops else ""
-    return Race(case.name, our_time / len(asks), {"optimaladj": their_time / len(asks)}, None, note)
+        try:
+            seconds, stopped = timed(partial(stopped_after, 3, work))
+        except nx.NetworkXError:  # it fails where two causal paths start with one arrow
+            continue
+        their_times.append(seconds)
+        stops += stopped
+    note = f"(of {len(asks)}, {stops} stopped at 3 s and {len(asks) - len(their_times)} failed)"
+    return Race(case.name, our_time / len(asks), {"optimaladj": mean(their_times)}, None, note)
 
 
 DAGITTY = """

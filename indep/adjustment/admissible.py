@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
+from typing import Any
 
 from indep.adjustment.effect import Effect
 from indep.core.graph import Node, Nodes
@@ -33,6 +34,10 @@ class Admissible:
                 f"{names(effect.graph.ordered(both))} can't be both included and excluded"
             )
         return cls(effect, included, tuple(excluded))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Without the cached views of the kernel, which can't be pickled."""
+        return Admissible, (self.effect, self.include, self.exclude)
 
     @cached_property
     def unavailable(self) -> frozenset[Node]:

@@ -61,6 +61,9 @@ class Effect:
             found._check_direct()
         return found
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Effect, (self.graph, self.x, self.y, self.direct, self.causal, self.marked)
+
     def _check_direct(self) -> None:
         if self.graph.kind in ("mag", "pag"):
             raise IndepError(
@@ -192,14 +195,15 @@ class Effect:
             )
         if graph.fixed:
             said.append("The fixed " + names(graph.ordered(graph.fixed), 8) + " counts as given.")
-        if graph.kind in ("mag", "pag"):
+        if graph.kind in ("mag", "pag") and graph._marks & {"--", "o--"}:
             said.append(
                 Phrase(
-                    "The graph's undirected edges show selection: the effect is that in the sample."
-                    if graph._marks & {"--", "o--"}
-                    else "This assumes that there is no selection bias."
+                    "The undirected edges show selection, so the effect is that in the sample. "
+                    "This assumes that being selected is no mediator."
                 )
             )
+        elif graph.kind in ("mag", "pag"):
+            said.append(Phrase("This assumes that there is no selection bias."))
         return said
 
     def to_dict(self) -> dict[str, Any]:

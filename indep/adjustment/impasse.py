@@ -95,7 +95,7 @@ class Impasse(Result):
 
     def alternatives(self) -> list[Block]:
         effect, said = self.admissible.effect, list[Phrase]()
-        if effect.direct or effect.open_question:
+        if effect.direct or self.trail is None:
             return []
         if self.front_door == []:
             return front_door.FrontDoor(True, None, effect, frozenset()).blocks()

@@ -38,15 +38,21 @@ class Instruments(Listing[Instrument]):
         return bool(self)
 
     def candidates(self) -> list[Node]:
-        """The nodes that conditioning on ancestors of the outcome could connect to the exposure."""
-        effect = self.effect
-        forbidden, known = effect.forbidden, effect.known(())
-        if effect.open_question or not forbidden.keys().isdisjoint(known):
+        """The nodes connected to x given the ancestors that shield y. Every instrument is one."""
+        effect, back_door = self.effect, self.effect.back_door
+        x, y, known = list(effect.x), list(effect.y), effect.known(())
+        if effect.open_question or not effect.forbidden.keys().isdisjoint(known):
             return []
-        moves = effect.back_door.moves(list(effect.x), [*effect.y, *known])
-        reached = dict.fromkeys([effect.graph.nodes[arrival >> 1] for _, _, arrival in moves])
-        barred = self.unavailable.union(effect.y, known)
-        return [node for node in reached if node not in forbidden and node not in barred]
+
+        def reached(start: list[Node], given: set[Node]) -> list[Node]:
+            moves = back_door.moves(start, given)
+            return list(dict.fromkeys([back_door.names[port >> 1] for _, _, port in moves]))
+
+        barred = self.unavailable.union(x, y, effect.causal)
+        allowed = set(back_door.anterior(y + known)) - barred
+        shield = allowed.intersection(reached(y, allowed)).union(known)
+        found = (node for node in reached(x, shield) if node not in effect.forbidden)
+        return [node for node in found if node not in barred and node not in shield]
 
     def among(self, candidates: Iterable[Node]) -> Iterator[Instrument]:
         effect, back_door = self.effect, self.effect.back_door

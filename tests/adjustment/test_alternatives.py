@@ -95,7 +95,7 @@ def test_one_instrument_serves_one_exposure():
 
 
 def test_a_search_for_instruments_that_was_cut_short_says_so(monkeypatch):
-    g = "X -> Y; X <-> Y; X <- A <- B; A <-> Y; A -> Y"
+    g = "X -> Y; X <-> Y; X <- {A B} <-> Y"
     assert "There is no instrument.\nThere is no front-door set." in str(
         adjustment_sets(g, "X", "Y")
     )

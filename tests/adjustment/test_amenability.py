@@ -114,6 +114,21 @@ def test_mags_and_pags_follow_the_generalized_criterion_and_are_right_in_the_dag
     assert causal > 20
 
 
+@pytest.mark.parametrize("make", ["mag", "pag"])
+def test_a_set_that_is_valid_in_a_graph_with_selection_gives_the_effect_in_the_sample(make):
+    causal = 0
+    for dag, _, _, _ in studies(150, 7, confounded=0.05):
+        model, order = Linear(dag), dag.topological_order()
+        graph = getattr(indep, make)(Graph(dag, selected=order[3]))
+        for x, y in combinations([*order[:3], *order[4:]], 2):
+            if order[3] in dag.descendants(x) & dag.ancestors(y):
+                continue  # no MAG shows a path through the selected node, as the answer says
+            for given in adjustment_sets(graph, x, y):
+                assert model.unbiased([x], [y], [*given, order[3]]), (dag, order[3], x, y)
+                causal += y in dag.descendants(x)
+    assert causal > 20
+
+
 def test_the_reason_is_the_path_that_the_class_leaves_open():
     said = str(adjustment_sets("X -- M -> Y <- A", "X", "Y"))
     assert "leaves open whether X — M starts a causal or a biasing trail:\n  X — M → Y" in said

@@ -111,6 +111,7 @@ def test_the_figure_tells_causal_open_and_blocked_trails_apart():
     scene, found = bands(verdict)
     assert found == {"causal": {"XM", "MY"}, "biasing": {"BX", "BY"}, "blocked": {"AX", "CA", "CY"}}
     assert scene.blockers == ["C"] and "given" in scene.looks["C"]
+    assert len(indep.draw(verdict).frames) == 3  # the causal trails, the fork at B, and the whole
     assert "biasing, open" in svgs.texts(indep.draw(verdict))
 
 

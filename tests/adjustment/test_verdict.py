@@ -1,6 +1,7 @@
 """The reasons of a verdict: its trail, its repair, and the table of covariates."""
 
 import json
+import pickle
 from random import Random
 
 import pytest
@@ -130,6 +131,15 @@ def test_a_report_on_too_many_covariates_is_refused_and_the_verdict_is_not():
     for report in (verdict.methods, verdict.covariates.to_csv):
         with pytest.raises(TooLargeError):
             report()
+
+
+def test_any_hashable_is_a_node_and_a_verdict_that_was_printed_can_be_pickled():
+    x, y, c, m = (0, 1), frozenset({0, 1}), 0, 1
+    edges = [(x, m), (m, y), (c, x), (c, y)]
+    verdict = explain_adjustment(edges, x, y, given=m)
+    assert verdict.repair().nodes == {c} and verdict.roles == {m: "mediator", c: "confounder"}
+    said = str(verdict)
+    assert str(pickle.loads(pickle.dumps(verdict))) == said and verdict.to_json()
 
 
 def test_the_paragraph_reports_only_a_valid_set():

@@ -15,7 +15,7 @@ from indep.adjustment.verdict import AdjustmentVerdict, explain_adjustment, judg
 from indep.core.blocks import TrailLine
 from indep.core.graph import Edge, Graph, Node
 from indep.core.phrases import Phrase, Text, name, names
-from indep.figures.scene import FEW, Band, Scene, View, note
+from indep.figures.scene import FEW, Band, Scene, Step, View, note
 from indep.figures.views.graphs import build_view, first_few, shared_if_small
 from indep.structure.trails import Junction, Trail, member_note
 
@@ -106,6 +106,19 @@ def _show_forbidden(scene: Scene, effect: Effect, nodes: Sequence[Node]) -> None
         scene.focus = [node, *reasons.causal_path(effect, node), *(scene.focus or ())]
 
 
+def _steps(scene: Scene, effect: Effect, trail: Trail) -> list[Step]:
+    """The causal trails, and then a biasing one, a junction for each click."""
+    if not 0 < len(trail.junctions) <= MOST_TRAILS:
+        return []
+    causal = [edge for band in scene.bands if band.style == "causal" for edge in band.edges]
+    steps = [Step(scene.title, "is a biasing trail open?", (), causal)]
+    for k, junction in enumerate(trail.junctions):
+        edges = [*trail.edges[k : k + 2], *Band.along(junction.descent, "opening").edges]
+        said = name(junction.node) + ": " + junction.phrase(reasons.state(effect, junction))
+        steps.append(Step(scene.title, said, [junction.node], edges))
+    return steps
+
+
 def impasse_scene(impasse: Impasse) -> Scene:
     admissible, effect = impasse.admissible, impasse.admissible.effect
     scene = effect_scene(effect, admissible.include, _title(effect) + ": no set works")
@@ -147,6 +160,7 @@ def verdict_scene(verdict: AdjustmentVerdict) -> Scene:
     elif verdict.witness:
         opening = subject + " leaves open " if given else "without adjustment, this is open: "
         scene.caption = opening + _path(verdict.witness)
+        scene.steps = _steps(scene, effect, verdict.witness)
     else:
         scene.caption = subject + " is wrong: " + names(verdict.forbidden, FEW) + " must stay out"
     return scene
