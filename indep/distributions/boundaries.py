@@ -6,6 +6,7 @@ both is wrong and the answer is not unique.
 """
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -24,6 +25,8 @@ from indep.errors import IndepError, TooLargeError
 from indep.models import Gaussian
 from indep.models.variables import chosen
 from indep.structure.separators import separators
+
+MANY = 8  # neighbours, past which those that are clearly needed are first found a cheaper way
 
 
 @dataclass(frozen=True, repr=False)
@@ -111,11 +114,27 @@ def _boundaries(
                 raise
             return False
 
+    def clearly_needed(kept: list[Node]) -> set[Node]:
+        """Without zeros, a node that matters given all the rest is in every blanket."""
+        if not oracle.no_zeros or len(kept) <= MANY:
+            return set()
+        clear = oracle.screen([*x, *kept])
+        found = {node for node in kept if any(clear(node, each) for each in x)}
+        for node in kept:
+            near = () if node in found else sorted(tables.near(node), key=place)
+            if 0 < len(near) < len(kept):  # so it is cheaper to ask from the node's side
+                ends = tuple(each for each in near if each in x)
+                claim = Claim.trusted(((node,), ends, tuple(v for v in near if v not in x)))
+                with suppress(TooLargeError):
+                    found.update(() if oracle.independent(claim) else [node])
+        return found
+
     def shrunk(blanket: list[Node]) -> tuple[Node, ...]:
         # One pass is enough, since a set that holds a blanket is a blanket.
         kept = list(oracle.requisite(x, blanket))
+        needed = clearly_needed(kept)
         for node in kept[::-1]:
-            if needless(node, kept):
+            if node not in needed and needless(node, kept):
                 kept.remove(node)
         return tuple(kept)
 
@@ -215,10 +234,10 @@ def _undirected(oracle: Oracle, tables: Neighborhoods) -> MinimalIMap:
         return Claim.trusted(((u,), (v,), tuple(sorted(near, key=place))))
 
     # An edge between two nodes that are dependent given the rest is in every I-map.
-    claims = map(given_the_rest, track(pairs, "pairs", len(pairs)))
-    doubtful = {
-        pair: claim for pair, claim in zip(pairs, claims, strict=True) if oracle.independent(claim)
-    }
+    clear = oracle.screen(nodes if len(pairs) > MANY * len(nodes) else [])
+    unclear = (pair for pair in track(pairs, "pairs", len(pairs)) if not clear(*pair))
+    claims = ((pair, given_the_rest(pair)) for pair in unclear)
+    doubtful = {pair: claim for pair, claim in claims if oracle.independent(claim)}
 
     def without(gone: Iterable[tuple[Node, Node]]) -> Graph:
         left = set(pairs).difference(gone)

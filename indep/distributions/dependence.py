@@ -1,11 +1,13 @@
 """How far X ⊥ Y | Z is from holding in a distribution. The sets are compared as wholes."""
 
 from abc import ABC, abstractmethod
+from contextlib import suppress
 from dataclasses import dataclass, field
 from math import inf, log, prod
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from indep.core.blocks import Block, Sentence, Table
 from indep.core.claim import Claim
@@ -177,14 +179,31 @@ def gaussian_dependence(claim: Claim, model: Gaussian) -> GaussianDependence:
     return GaussianDependence(
         claim,
         gap=float(cosines[0]),
-        rounding=model._weight_error * (gain_x + gain_y)
-        + model._precision_error
-        + (model._covariance_error and model._covariance_error * gain_x * gain_y),
+        rounding=float(_rounding(model, gain_x, gain_y)),
         information=nats / log(2),
         pair=(x[i], y[j]),
         correlation=float(correlations[i, j]),
         magnification=gain_x * gain_y,
     )
+
+
+def clear_pairs(model: Gaussian, variables: list[Node], tolerance: float) -> NDArray[np.bool_]:
+    """Which pairs of these variables are clearly dependent given the others, from one inverse."""
+    triangle = np.linalg.qr(_rows(model, variables).T, mode="r")
+    with np.errstate(all="ignore"), suppress(np.linalg.LinAlgError):
+        inverse = np.linalg.inv(triangle)
+        precision = np.abs(inverse @ inverse.T)
+        scale = np.sqrt(precision.diagonal())
+        gains = precision.sum(axis=1) / scale
+        doubt = np.maximum(tolerance, _rounding(model, gains, gains[:, None]))
+        return np.asarray(precision / scale / scale[:, None] > doubt)
+    return np.zeros((len(variables),) * 2, bool)
+
+
+def _rounding(model: Gaussian, gain_x: Any, gain_y: Any) -> Any:
+    """The partial correlation that rounding could explain. A covariance has both sides' errors."""
+    error = model._weight_error * (gain_x + gain_y) + model._precision_error
+    return error + model._covariance_error * gain_x * gain_y if model._covariance_error else error
 
 
 def _rows(model: Gaussian, variables: list[Node]) -> Array:

@@ -1,6 +1,6 @@
 """An independence oracle: claims go to a model's own graph first, and then to its numbers."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -17,7 +17,12 @@ from indep.core.distribution import Distribution
 from indep.core.graph import Graph, Node
 from indep.core.kinds import require
 from indep.core.progress import track
-from indep.distributions.dependence import Dependence, gaussian_dependence, table_dependence
+from indep.distributions.dependence import (
+    Dependence,
+    clear_pairs,
+    gaussian_dependence,
+    table_dependence,
+)
 from indep.distributions.margins import Margins
 from indep.distributions.verdict import DistributionVerdict
 from indep.errors import IndepError, TooLargeError
@@ -137,6 +142,14 @@ class Oracle:
             with suppress(TooLargeError):
                 return not self._interact(self.source, self._independence(claim))
         return self.decided(claim)
+
+    def screen(self, variables: list[Node]) -> Callable[[Node, Node], bool]:
+        """A quick test that is true of some pairs, each dependent given the other variables."""
+        if not (isinstance(self.source, Gaussian) and self.no_zeros and variables):
+            return lambda u, v: False
+        place = {variable: k for k, variable in enumerate(variables)}
+        clear = clear_pairs(self.source, [*variables, *self._conditioned], self.tolerance)
+        return lambda u, v: bool(clear[place[u], place[v]])
 
     def decided(self, claim: Claim) -> bool:
         if (verdict := self.verdict(claim)).holds is None:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import indep
 from indep import Claim, Graph, IndepError, TooLargeError, example_model
-from indep.distributions import margins
+from indep.distributions import boundaries, margins
 from indep.examples.denoising import denoising_model
 from tests import oracles
 from tests.models.joints import independent, joint, margin, networks, sparse_tables
@@ -142,3 +142,35 @@ def test_the_imaps_of_a_long_chain(kind):
         [(k + 1, k) for k in range(400)]
     )
     assert indep.minimal_imap(model).graph == indep.moralize(chain)
+
+
+@given(networks(size=(3, 6), zeros=False), st.randoms(use_true_random=True))
+def test_the_cheaper_search_finds_the_same_parents(model, random):
+    order = random.sample(model.variables, len(model.variables))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(boundaries, "MANY", 0)
+        found = indep.minimal_imap(model, order).graph
+    table = joint(model)
+    for k, node in enumerate(order):
+        earlier = order[:k]
+        needed = {
+            v
+            for v in earlier
+            if not independent(model, table, [node], [v], [u for u in earlier if u != v])
+        }
+        assert found.parents(node) == needed
+
+
+@pytest.mark.parametrize("kind", ["discrete", "gaussian"])
+def test_the_boundary_of_a_hub(kind):
+    model = indep.random_model([("hub", k) for k in range(300)], kind=kind)
+    assert indep.markov_boundary(model, "hub").nodes == set(range(300))
+
+
+def test_a_dense_gaussian_with_one_weight_of_zero():
+    nodes, random = range(40), np.random.default_rng(0)
+    weights = {pair: random.uniform(-0.2, 0.2) for pair in combinations(nodes, 2)} | {(5, 39): 0}
+    model = indep.Gaussian.from_weights(weights)
+    edges = [pair for pair, weight in weights.items() if weight]
+    assert indep.minimal_imap(model, nodes).graph == Graph(edges)
+    assert indep.minimal_imap(model).graph == Graph([(u, "--", v) for u, v in edges])
