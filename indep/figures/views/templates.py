@@ -43,6 +43,11 @@ def _verdict_scene(verdict: TemplateVerdict) -> Scene:
         others = {"copies": verdict.graph.plates, "times": verdict.graph.temporal}
         through = " or ".join(other for other, present in others.items() if present)
         scene.caption = Phrase(scene.caption, f"\nno trail through other {through} is active")
+    if verdict.unrolling and (trail := verdict.witness):
+        # Of a trail that is too long to show, where it turns says the most.
+        turns = [k for k, junction in enumerate(trail.junctions) if junction.kind != "chain"]
+        around = (node for k in turns for node in trail.nodes[k : k + 3])
+        scene.focus = [trail.nodes[0], trail.nodes[-1], *around, *(scene.focus or ())]
     return _cropped(scene, verdict.unrolling, question.x + question.y)
 
 
