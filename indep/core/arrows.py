@@ -13,8 +13,6 @@ from indep.core.progress import track
 from indep.core.words import BARE, COMMENT, QUOTED, composed, name, plain_lines, quote, unquote
 from indep.errors import IndepError, ParseError
 
-MAX_NESTING = limits.NESTING.most
-MAX_EDGES = limits.DECLARED_EDGES.most
 FLAGS = ("exposure", "outcome", "adjusted", "selected")  # those that dagitty has too
 ROLES = ("latent", "fixed", "deterministic", "selected")
 DECLARED_KINDS = ("mag", "pag", "cyclic", "linear-cyclic")  # what the marks alone don't tell

@@ -24,9 +24,9 @@ T = TypeVar("T")
 class Result(ABC):
     """An answer with its reason. `blocks` gives it in words, and `to_dict` as plain data."""
 
+    @abstractmethod
     def blocks(self) -> Iterable[Block]:
         """The reason, of which text, HTML, LaTeX and captions are views."""
-        return map(Sentence, str(self).split("\n"))
 
     def __str__(self) -> str:
         return typeset.text(self.blocks())

@@ -115,11 +115,6 @@ def count(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
-def children(nodes: Sequence[Hashable]) -> str:
-    """`the child A`, `the children A, B`."""
-    return f"the {'child' if len(nodes) == 1 else 'children'} {names(nodes, 8)}"
-
-
 def columns(rows: Iterable[Sequence[str]], indent: str = "  ") -> list[str]:
     """The lines of a table with its columns aligned."""
     rows = list(rows)

@@ -17,9 +17,10 @@ from indep.structure.deepening import shortest_first
 from indep.structure.question import Question
 from indep.structure.roles import Status
 
-ARROWS = {(TAIL, HEAD): "→", (HEAD, TAIL): "←", (HEAD, HEAD): "↔", (TAIL, TAIL): "—"}
-SIGNS = {MARKS[marks]: sign for marks, sign in ARROWS.items()}
-SIGNS |= {"o->": "o→", "<-o": "←o", "o-o": "o—o", "o--": "o—", "--o": "—o"}
+SIGNS = {
+    "->": "→", "<-": "←", "<->": "↔", "--": "—",
+    "o->": "o→", "<-o": "←o", "o-o": "o—o", "o--": "o—", "--o": "—o",
+}  # fmt: skip
 SHOWN_NODES = 40  # the text of a longer trail leaves out its middle
 # Why a junction is open or blocked. The word for a known node's status fills the gap.
 REASONS = {
