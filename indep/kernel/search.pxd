@@ -3,7 +3,7 @@
 cimport cython
 
 cdef int TAIL, HEAD, OBSERVED, OPEN, WALL, FROM_X, FROM_Y, LISTED
-cdef int EXPOSURE, CAUSAL, ABOVE, CANDIDATE, DOWN, UP, ANTERIOR
+cdef int EXPOSURE, CAUSAL, ABOVE, ABOVE_GIVEN, CANDIDATE, DOWN, UP, ANTERIOR
 cdef object ZERO
 
 cdef bint passes(int flags, int arrival, int departure) noexcept

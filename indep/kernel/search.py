@@ -1,3 +1,4 @@
+# cython: binding=False
 """Bayes-ball: the one search under every structural answer.
 
 Each end of an edge has a mark, a tail or an arrowhead. A *port* is a node with a mark,
@@ -7,7 +8,8 @@ and MAGs, and is d-separation where there are cycles.
 The questions differ only in which nodes they flag as observed, open or walled off, and in
 which arrows they skip.
 
-This file is plain Python. The build compiles it with the C types in `search.pxd`.
+This file is plain Python. The build compiles it with the C types in `search.pxd`, and the first
+line makes its methods as cheap to call as those of a built-in type.
 """
 
 from array import array
@@ -29,8 +31,9 @@ FROM_Y = 32  # likewise for the ball from y
 LISTED = 128  # is on the list of nodes to clear afterwards
 EXPOSURE = 256  # an arrow from such a node ...
 CAUSAL = 512  # ... to such a node is skipped
-ABOVE = 1024  # is an ancestor of the nodes in hand
-CANDIDATE = 2048  # may be in a front-door set
+ABOVE = 1024  # has a directed path to y that avoids x
+ABOVE_GIVEN = 2048  # is given, or has a given descendant
+CANDIDATE = 4096  # may be in a front-door set
 
 # The ways to spread a flag. The first two are the mark by which it leaves a node.
 DOWN = TAIL
@@ -102,7 +105,10 @@ class Wiring:
                 self.far[stop[unsorted[k]]] = port
 
     def without(self, tails: Any, heads: Any) -> "Wiring":
-        """A view that skips the arrows from `tails` to `heads`. It shares this one's arrays."""
+        """A view that skips the arrows from `tails` to `heads`, in all but `moral`.
+
+        It shares this wiring's arrays and scratch space, so it costs no copy.
+        """
         view = Wiring((), self.number, [])
         view.names, view.size, view.edge_count = self.names, self.size, self.edge_count
         view.directed, view.undirected = self.directed, self.undirected
@@ -426,7 +432,7 @@ class Wiring:
         """Whether `given` has no causal node or descendant of one, and blocks all other routes."""
         observed = self._if_any(given)
         search = self._effect(self.numbers(x), self.numbers(y), observed, latent, direct)
-        search.spread(observed, UP, CANDIDATE, 0, CAUSAL)
+        search.spread(observed, UP, ABOVE_GIVEN, 0, CAUSAL)
         valid = True
         for k in range(search.swept_count):
             valid &= search.flags[search.swept[k]] & CAUSAL == 0
@@ -459,13 +465,13 @@ class Wiring:
         self._release(self._effect(sources, targets, [], latent, True))
         search = self._borrow()
         self._front_door_candidates(search, sources, targets, self.numbers(latent))
-        # The candidates nearest to y intercept whatever all of them do.
+        # The candidates nearest to y intercept whatever all of them do. They alone are observed.
         search.spread(targets, UP, OPEN, WALL, CANDIDATE)
         search.flag_all(search.swept_with(CANDIDATE), OBSERVED)
         for k in range(search.swept_count):
             if not search.flags[search.swept[k]] & OBSERVED:
                 search.flags[search.swept[k]] &= ~OPEN
-        search.spread(sources, DOWN, CAUSAL, WALL, OBSERVED)
+        search.spread(sources, DOWN, CAUSAL, WALL, OBSERVED)  # as far as x acts without them
         found = None
         if not search.any_has(targets, CAUSAL):
             # Those that x reaches are needed, and so is each that a back door of one leads to.
@@ -494,7 +500,7 @@ class Wiring:
         search.spread(x + y, UP, WALL | CANDIDATE)
         search.unflag_all(x + y + barred, CANDIDATE)
         search.flag_all(x, OBSERVED | OPEN | EXPOSURE)
-        for node in set(x):
+        for node in set(x):  # as if bounced there, so that it leaves by the back door
             search.put(search.x, 2 * node + HEAD)
         search.roll(search.x)
         for k in range(search.x.count):
