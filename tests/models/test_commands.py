@@ -117,3 +117,9 @@ def test_check_and_markov_take_a_table_of_rows(cli, tmp_path):
 def test_sample_refuses_options_that_it_would_ignore(cli):
     assert "--random discrete" in cli("sample", "student", 3, "--states", 4).err
     assert "--rows" in cli("sample", "student", 3, "--random", "discrete", "--rows").err
+
+
+def test_a_sample_of_linear_feedback(cli):
+    run = cli("sample", "a -> b -> a", "3", "--kind", "linear-cyclic", "--random", "gaussian")
+    assert run.status == 0 and run.out.splitlines()[0] == "a,b" and len(run.out.splitlines()) == 4
+    assert "only for --gibbs" in cli("sample", "student", "3", "--thin", "2").err

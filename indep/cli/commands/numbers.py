@@ -111,7 +111,7 @@ def query(args: Namespace) -> object:
 
 @command(
     "numbers",
-    MODEL,
+    argument("graph", metavar="MODEL", help="a model file or an example; with --random, a graph"),
     argument("n", type=int, metavar="N", help="the number of rows"),
     EVIDENCE,
     switch("--gibbs", "Gibbs sampling, which fits any size but gives correlated rows"),
@@ -137,9 +137,9 @@ def sample(args: Namespace) -> object:
         raise IndepError("--random takes a graph, so it can't be used with --rows or --weights")
     if args.random:
         states = 2 if args.states is None else args.states
-        model = indep.random_model(load_graph(args.model), states, seed=args.seed, kind=args.random)
+        model = indep.random_model(load_graph(args.graph), states, seed=args.seed, kind=args.random)
     else:
-        model = _model(args)
+        model = load_distribution(args.graph, args)
     options: dict[str, Any] = (
         {"given": _evidence(_discrete(model), args.given)} if args.given else {}
     )
