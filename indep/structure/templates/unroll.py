@@ -1,18 +1,21 @@
 """A template as a plain graph of its copies."""
 
 from collections.abc import Iterable, Mapping
-from typing import TypeAlias
+from itertools import chain
+from typing import Any, TypeAlias
 
 from indep import limits
 from indep.core import words
-from indep.core.arguments import resolve, whole_number
+from indep.core.arguments import resolve, several, whole_number
 from indep.core.arrows import Declarations
 from indep.core.edges import MARKS
-from indep.core.graph import Graph, GraphLike, Node, as_graph
+from indep.core.graph import Graph, GraphLike, Node, Nodes, as_graph
+from indep.core.indices import split
 from indep.errors import IndepError
 from indep.structure.templates.copies import (
     Copies,
     Naming,
+    TimedName,
     place_order,
     relative_name,
 )
@@ -43,6 +46,20 @@ def unroll(g: GraphLike, sizes: Sizes, *, past: bool = False) -> Graph:
     if past:
         _add_past(found, copies, times, _numbered)
     return Graph(found)
+
+
+def without_time(g: GraphLike, *parts: Nodes) -> tuple[Any, ...]:
+    """The graph and these sets of nodes, with a template in time replaced by its `recent_times`."""
+    graph = as_graph(g)
+    if not graph.temporal:
+        return graph, *parts
+    named = [[read_term(askable(graph), node).name for node in several(part)] for part in parts]
+    return recent_times(graph, chain(*named)), *named
+
+
+def earliest_time(graph: Graph) -> int | None:
+    """The first of the times that `recent_times` kept, or None for any other graph."""
+    return min((split(n).time or 0 for n in graph.nodes if isinstance(n, TimedName)), default=None)
 
 
 def recent_times(graph: Graph, nodes: Iterable[Node]) -> Graph:
