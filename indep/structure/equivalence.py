@@ -1,6 +1,7 @@
 """Do two graphs say the same? If not, a claim that tells them apart."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import combinations
@@ -11,7 +12,7 @@ from indep.core import kinds, words
 from indep.core.blocks import Block, Sentence, lead
 from indep.core.claim import Claim
 from indep.core.edge_marks import Marks
-from indep.core.graph import Graph, GraphLike, as_graph
+from indep.core.graph import Graph, GraphLike, Node, as_graph
 from indep.core.progress import track
 from indep.core.results import Verdict
 from indep.errors import IndepError
@@ -20,6 +21,7 @@ from indep.structure import roles
 from indep.structure.ancestral import has_mag, mag_marks
 from indep.structure.moral import moral_graph
 from indep.structure.projection import blanket_graph
+from indep.structure.separation import reachable
 from indep.structure.trails import Trail
 from indep.structure.verdict import GraphVerdict, check_graph
 
@@ -107,15 +109,64 @@ def claims_only_in(holder: Graph, other: Graph) -> Iterator[Claim]:
     """Each pair that `holder` separates, given a minimal separator, if `other` does not agree."""
     nodes = holder.observed
     limits.PAIR_CLAIM_NODES.check(len(nodes))
-    # On a plain graph the call through `roles` would cost more than the search.
-    separator = holder._plain.separator if holder._plain else partial(roles.separator, holder)
-    separated = other._plain.separated if other._plain else partial(roles.separated, other)
-    latent, sides = holder.latent, [[node] for node in nodes]
-    for k, x in enumerate(track(sides, "nodes", len(nodes))):
-        for y in sides[k + 1 :]:
-            given = separator(x, y, (), latent)
-            if given is not None and not separated(x, y, given):
-                yield Claim.trusted((tuple(x), tuple(y), tuple(given)))
+    place = {node: k for k, node in enumerate(nodes)}
+    separators = _Separators(holder)
+    reached = other._plain.reachable if other._plain else partial(_reachable, other)
+    for k, x in enumerate(track(nodes, "nodes", len(nodes))):
+        broken = {
+            y: given
+            for given, ends in separators.around(x, nodes[k + 1 :]).items()
+            for y in reached([x], list(given)).intersection(ends)
+        }
+        for y in sorted(broken, key=place.__getitem__):
+            yield Claim.trusted(((x,), (y,), broken[y]))
+
+
+def _reachable(graph: Graph, x: list[Node], given: list[Node]) -> frozenset[Node]:
+    return reachable(graph, x, given=given)
+
+
+class _Separators:
+    """The minimal separators nearest to one node, of which few serve all the other nodes.
+
+    In a DAG, the one for y is a part of x's blanket among the ancestors of x and y: the nodes
+    that are connected to y given the rest. So a search from each serves every y with that blanket.
+    """
+
+    def __init__(self, graph: Graph):
+        self.graph = graph = graph._oriented
+        # On a plain graph the call through `roles` would cost more than the search.
+        self.nearest = graph._plain.separator if graph._plain else partial(roles.separator, graph)
+        self.is_dag = graph.kind == "dag" and not (graph.latent or graph._has_roles)
+        self.ancestors = {y: graph.ancestors([y]) for y in graph.nodes} if self.is_dag else {}
+
+    def around(self, x: Node, others: Sequence[Node]) -> dict[tuple[Node, ...], list[Node]]:
+        """Each separator, with those of `others` for which it is the one."""
+        found = defaultdict(list)
+        for blanket, ends in self._blankets(x, others):
+            if blanket is None or len(ends) <= len(blanket):
+                for y in ends:
+                    if (given := self.nearest([x], [y], (), self.graph.latent)) is not None:
+                        found[tuple(given)].append(y)
+                continue
+            search = self.graph._kernel.reachable
+            linked = [(z, search([z], roles.unknown(blanket, [z]))) for z in blanket]
+            for y in ends:
+                found[tuple([z for z, reached in linked if y in reached])].append(y)
+        return found
+
+    def _blankets(
+        self, x: Node, others: Sequence[Node]
+    ) -> Iterator[tuple[list[Node] | None, Sequence[Node]]]:
+        if not self.is_dag:
+            yield None, others
+            return
+        graph, groups = self.graph, defaultdict(list)
+        children = graph.children([x])
+        for y in roles.unknown(others, graph.neighbors([x])):
+            groups[children & self.ancestors[y]].append(y)
+        for above, ends in groups.items():
+            yield graph.ordered((graph.parents([x, *above]) | above) - {x}), ends
 
 
 def _differences(a: Graph, b: Graph) -> Iterator[Claim]:

@@ -1,4 +1,6 @@
 import json
+from itertools import combinations
+from random import Random
 
 import pytest
 from hypothesis import given, settings
@@ -97,3 +99,16 @@ def test_other_nodes_are_refused_by_name():
 def test_the_figure_marks_each_difference():
     svg = indep.draw(indep.compare("A -> B -> C -> D", "A -> B <- C; A -> D")).svg
     assert all(f"1 {word}" in svg for word in ("missing", "extra", "reoriented"))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_each_pair_has_the_separator_that_is_nearest_to_its_first_node(seed):
+    random = Random(seed)
+    edges = [(u, v) for v in range(1, 30) for u in random.sample(range(v), min(v, 1 + seed % 3))]
+    nodes = random.sample(range(30), 30)
+    true, learned = (Graph(random.sample(edges, len(edges) - 5), nodes=nodes) for _ in range(2))
+    apart = [(x, y) for x, y in combinations(nodes, 2) if y not in true.neighbors(x)]
+    claims = [indep.Claim(x, y, indep.separator(true, x, y)) for x, y in apart]
+    expected = [claim for claim in claims if not indep.check(learned, claim)]
+    assert expected and list(indep.compare(true, learned).missed_claims) == expected
+    assert list(indep.compare(indep.cpdag(true), learned).missed_claims) == expected
