@@ -5,7 +5,6 @@ all the rest. The global property between graphs is therefore decided in polynom
 """
 
 from collections.abc import Iterator
-from itertools import combinations
 
 from indep import limits
 from indep.core import kinds, words
@@ -31,11 +30,14 @@ def basis(graph: Graph) -> tuple[Iterator[Claim], str]:
     if not has_hidden(graph):
         return iter(independences(graph, "local")), _LOCAL
     limits.PAIR_CLAIM_NODES.check(len(graph.observed))
-    return _ancestral_pairs(graph), "each separable pair given its observed ancestors"
+    return _ancestral_claims(graph), "the separable pairs given their observed ancestors"
 
 
-def _ancestral_pairs(graph: Graph) -> Iterator[Claim]:
-    """The pairwise property of the maximal ancestral graph (Sadeghi and Lauritzen, 2014)."""
+def _ancestral_claims(graph: Graph) -> Iterator[Claim]:
+    """The pairwise property of the maximal ancestral graph (Sadeghi and Lauritzen, 2014).
+
+    A node's pairs are one claim where composition or intersection makes that say no more.
+    """
     marks, names = mag_marks(graph), graph.observed
     tails = [{u for u in near if marks.at[u][v] == TAIL} for v, near in enumerate(marks.adjacent)]
     anterior = []
@@ -45,10 +47,21 @@ def _ancestral_pairs(graph: Graph) -> Iterator[Claim]:
             found |= fresh
         anterior.append(found)
     limits.CONDITIONED_NODES.check(len(names) * sum(map(len, anterior)))
-    for u, v in combinations(range(len(names)), 2):
-        if v not in marks.adjacent[u]:
-            given = [names[node] for node in sorted((anterior[u] | anterior[v]) - {u, v})]
-            yield Claim.trusted(((names[u],), (names[v],), tuple(given)))
+
+    def claim(v: int, others: list[int], around: set[int]) -> Claim:
+        given = sorted(around.difference(others, [v]))
+        x, y, z = (tuple([names[k] for k in part]) for part in (others, [v], given))
+        return Claim.trusted((x, y, z))
+
+    for v, own in enumerate(anterior):
+        if above := sorted(own - marks.adjacent[v] - {v}):
+            yield claim(v, above, own)
+        beside: dict[frozenset[int], list[int]] = {}  # by the ancestors that they add
+        for u in range(v):
+            if u not in own and u not in marks.adjacent[v] and v not in anterior[u]:
+                beside.setdefault(frozenset(anterior[u] - own - {u}), []).append(u)
+        for added, others in beside.items():
+            yield claim(v, others, own | added)
 
 
 class _LocalClaim(Claim):

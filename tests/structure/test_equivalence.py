@@ -91,3 +91,10 @@ def test_too_many_claims_are_refused_before_they_are_checked(size, latent, prope
     chain = Graph([(k, k + 1) for k in range(size)], latent=latent)
     with pytest.raises(indep.TooLargeError):
         indep.check_markov(chain, chain, property)
+
+
+@pytest.mark.parametrize("mark", ["<->", "->"])
+def test_a_chain_with_something_hidden_needs_one_claim_a_node(mark):
+    chain = indep.Graph([(k, mark, k + 1) for k in range(99)], nodes=["u"], latent="u")
+    report = indep.check_markov(chain, chain)
+    assert report.holds and len(report.verdicts) == 98
