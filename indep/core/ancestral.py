@@ -14,10 +14,12 @@ from indep import limits
 from indep.core import words
 from indep.core.edge_marks import CIRCLE, ENDS, End, Marks
 from indep.core.orientation import Pattern
+from indep.core.progress import track
 from indep.errors import IndepError
 from indep.kernel import HEAD, TAIL
 
 Edge: TypeAlias = tuple[Hashable, str, Hashable]
+Mark: TypeAlias = tuple[int, int, int]  # (u, v, the mark at u toward v)
 
 _SPELLED = {ends: mark for mark, ends in ENDS.items()}
 _SHOWN = 12  # edges in a message
@@ -77,15 +79,15 @@ def representative(nodes: Sequence[Hashable], edges: Sequence[Edge]) -> list[Edg
     mag = _without_circles(pag)
     if _new_collider(pag, mag) or _flaw(mag):  # never for a complete PAG (Zhang 2008)
         found = _search(nodes, pag, [])
-        if isinstance(found, str):
-            raise IndepError(f"no MAG fits this PAG: {found}")
+        if isinstance(found, _Conflict):
+            raise IndepError(f"no MAG fits this PAG: {_described(nodes, pag, found)}")
         mag = found
     # MAGs with one skeleton and the same unshielded colliders can differ only on these paths.
     for path in mag.arrowheads_of_class().discriminating:
         u, v = path[-2:]
         if pag.at[u][v] == CIRCLE:
             other = TAIL if mag.at[u][v] == HEAD else HEAD
-            if not isinstance(_search(nodes, pag, [(u, v, other)]), str):
+            if isinstance(_search(nodes, pag, [(u, v, other)]), Marks):
                 far, middle, last = (words.name(nodes[k]) for k in (path[0], u, v))
                 raise IndepError(
                     f"this PAG leaves open whether {middle} is a collider on the discriminating "
@@ -93,6 +95,50 @@ def representative(nodes: Sequence[Hashable], edges: Sequence[Edge]) -> list[Edg
                     f"{last}; write {middle} -> {last} or {middle} <-> {last}"
                 )
     return edges_of(nodes, mag)
+
+
+class Completions:
+    """The MAGs that fit a PAG and have the marks that were `add`ed, of which there must be one."""
+
+    def __init__(self, nodes: Sequence[Hashable], edges: Sequence[Edge]):
+        self.nodes, self.pag = nodes, marks_of(nodes, edges)
+        self.marks = marks_of(nodes, edges)  # with the added ones
+        circles = sum(mark.count("o") for _, mark, _ in edges)
+        limits.PAG_ORIENTATION.check(circles * len(edges))
+
+    def _with(self, assumed: Iterable[Mark]) -> Marks | str:
+        added = [(u, v, self.marks.at[u][v]) for u, v in self.marks.causes]
+        found = _search(self.nodes, self.pag, [*added, *assumed])
+        if isinstance(found, Marks):
+            return found
+        flaw = f"there would be {found.flaw.text(self.nodes)}"
+        return flaw if found.certain else f"each reading of the circles would fail; in one {flaw}"
+
+    def add(self, marks: list[Mark]) -> str:
+        """Put these marks in place of circles or, if no MAG would be left, say why."""
+        if isinstance(conflict := self._with(marks), str):
+            return conflict
+        for u, v, mark in marks:
+            self.marks.put(u, v, mark)
+        return ""
+
+    def shared(self) -> Iterator[tuple[Mark, str]]:
+        """Each mark that they all have where there is a circle, and the flaw that the other makes.
+
+        No known rules are complete here, so a MAG is sought for each mark that none has shown.
+        """
+        at = self.marks.at
+        circles = [(u, v) for pair in self.pag.pairs for u, v in (pair, pair[::-1])]
+        circles = [(u, v) for u, v in circles if at[u][v] == CIRCLE]
+        possible: set[Mark] = set()
+        for u, v in track(circles, "circles", len(circles)):
+            for mark, other in ((HEAD, TAIL), (TAIL, HEAD)):
+                if (u, v, mark) in possible:
+                    continue
+                if isinstance(found := self._with([(u, v, mark)]), str):
+                    yield (u, v, other), found
+                    break
+                possible.update((a, b, found.at[a][b]) for a, b in circles)
 
 
 def _as_arrows(pag: Marks) -> list[tuple[int, int, int, int]]:
@@ -119,17 +165,23 @@ def _without_circles(pag: Marks) -> Marks:
     return Marks(len(pag.at), edges)
 
 
-def _search(
-    nodes: Sequence[Hashable], pag: Marks, assumed: list[tuple[int, int, int]]
-) -> Marks | str:
-    """A MAG that fits `pag` and has the `assumed` marks, or else which marks conflict.
+class _Conflict(NamedTuple):
+    """The first flaw that a search met in the marks that were `forced`, or in a reading of them."""
+
+    flaw: Flaw
+    forced: Marks
+    certain: bool
+
+
+def _search(nodes: Sequence[Hashable], pag: Marks, assumed: list[Mark]) -> Marks | _Conflict:
+    """A MAG that fits `pag` and has the `assumed` marks, or else the conflict.
 
     No known rules are complete under background knowledge. So where the usual reading of the
     circles has a flaw, both marks are tried for one of the circles in it.
     """
-    untried, conflict, work = [assumed], "", 0
+    untried, conflict, summary, work = [assumed], None, "", 0
     while untried:
-        limits.PAG_SEARCH.check(work, f"no MAG was found that fits this PAG: {conflict}")
+        limits.PAG_SEARCH.check(work, f"no MAG was found that fits this PAG: {summary}")
         work += len(pag.pairs)
         assumed = untried.pop()
         forced = Marks(len(pag.at), pag.edges())
@@ -146,18 +198,19 @@ def _search(
                 if (flaw := _new_collider(pag, mag) or _flaw(mag)) is None:
                     return mag
             circle = next((u, v) for u, v in flaw.ends() if forced.at[u][v] == CIRCLE)
-        conflict = conflict or _conflict(nodes, pag, forced, flaw, certain=circle is None)
+        conflict = conflict or _Conflict(flaw, forced, certain=circle is None)
         if circle:
+            summary = summary or _described(nodes, pag, conflict)
             u, v = circle
             usual = flaw.marks.at[u][v]
             untried += ([*assumed, (u, v, mark)] for mark in (usual, HEAD + TAIL - usual))
+    assert conflict is not None
     return conflict
 
 
-def _conflict(
-    nodes: Sequence[Hashable], pag: Marks, forced: Marks, flaw: Flaw, *, certain: bool
-) -> str:
+def _described(nodes: Sequence[Hashable], pag: Marks, conflict: _Conflict) -> str:
     """The flaw, and the edges that lead to it as they were written."""
+    flaw, forced, certain = conflict
     ends = flaw.ends()
     if all(pag.at[u][v] != CIRCLE for u, v in ends):
         return f"it has {flaw.text(nodes)}"

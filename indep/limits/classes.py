@@ -9,6 +9,7 @@ MAG_ANCESTRY = Limit(
 PAG_SEARCH = Limit(
     500_000, "edges tried in the search for a MAG that fits incomplete or enriched circle marks"
 )
+PAG_ORIENTATION = Limit(2_000_000, "circles times edges, in orienting a PAG")
 MAG_NODES = Limit(50_000, "observed nodes in finding the MAG of a graph with hidden variables")
 PROJECTED_EDGES = Limit(2_000_000, "edges added by removing the latent or selected nodes")
 V_STRUCTURES = Limit(10_000_000, "v-structures")

@@ -1,17 +1,20 @@
-"""Background knowledge: the arrows that known arrows force, by Meek's rules."""
+"""Background knowledge: the arrows that known ones force, or in a PAG the marks."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from indep.core import arrows, kinds, words
+from indep.core.ancestral import Completions, edges_of
 from indep.core.arguments import resolve
 from indep.core.blocks import Block, Indent, Sentence, Table, TrailLine, more
+from indep.core.edge_marks import CIRCLE, ENDS
 from indep.core.graph import Edge, Graph, GraphLike, Node, as_graph
 from indep.core.orientation import Pattern
-from indep.core.phrases import Phrase, name
+from indep.core.phrases import Phrase, Text, name
 from indep.core.results import Result
 from indep.errors import IndepError
+from indep.kernel import TAIL
 from indep.structure.chordal import to_dag
 
 SHOWN_ARROWS = 50
@@ -46,9 +49,38 @@ class ForcedArrow:
         collider = _path(a, "→", u, "←", b if self.rule == 3 else v)
         return "or else " + shape + " would force a cycle or the new v-structure " + collider
 
+    def row(self) -> tuple[Text, ...]:
+        return _path(self.u, "→", self.v), f"rule {self.rule}", self.why
+
     def to_dict(self) -> dict[str, Any]:
         facts = {"edge": list(self.edge), "rule": self.rule, "nodes": list(self.others)}
         return {**facts, "why": str(self.why)}
+
+
+@dataclass(frozen=True)
+class ForcedMark:
+    """An `edge` of a PAG that has lost its circle at `node`, since the other mark has a `flaw`."""
+
+    edge: Edge
+    node: Node
+    flaw: str
+
+    @property
+    def why(self) -> Phrase:
+        return Phrase(f"or else {self.flaw}")
+
+    @property
+    def end(self) -> Phrase:
+        u, mark, _ = self.edge
+        is_tail = ENDS[mark][self.node != u] == TAIL
+        return f"{'tail' if is_tail else 'arrowhead'} at " + name(self.node)
+
+    def row(self) -> tuple[Text, ...]:
+        u, mark, v = self.edge
+        return name(u) + f" {mark} " + name(v), self.end, self.why
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"edge": list(self.edge), "node": self.node, "why": str(self.why)}
 
 
 @dataclass(frozen=True, repr=False)
@@ -58,20 +90,30 @@ class Orientation(Result):
     graph: Graph
     oriented: Graph
     known: tuple[Edge, ...]
-    forced: tuple[ForcedArrow, ...]
+    forced: tuple[ForcedArrow | ForcedMark, ...]
+
+    @property
+    def noun(self) -> str:
+        return "mark" if self.graph.kind == "pag" else "arrow"
 
     def blocks(self) -> Iterator[Block]:
         shown, rest = words.first(self.forced, SHOWN_ARROWS)
         if shown:
             verb = "is" if len(self.forced) == 1 else "are"
-            yield Sentence(f"{words.count(len(self.forced), 'arrow')} {verb} forced:")
-            rows = [(name(a.u) + " → " + name(a.v), f"rule {a.rule}", a.why) for a in shown]
-            yield Indent([Table(rows), *more(rest)])
+            yield Sentence(f"{words.count(len(self.forced), self.noun)} {verb} forced:")
+            yield Indent([Table([each.row() for each in shown]), *more(rest)])
         else:
-            yield Sentence("No arrow is forced.")
-        left = sum(mark == "--" for _, mark, _ in self.oriented.edges)
-        state = f"with {words.count(left, 'edge')} that can point either way" if left else "a DAG"
-        yield from (Sentence(f"The result, {state}:"), Indent([Sentence(str(self.oriented))]))
+            yield Sentence(f"No {self.noun} is forced.")
+        yield Sentence(f"The result, {self._left_open()}:")
+        yield Indent([Sentence(str(self.oriented))])
+
+    def _left_open(self) -> str:
+        marks = [mark for _, mark, _ in self.oriented.edges]
+        if self.graph.kind == "pag":
+            left = sum(mark.count("o") for mark in marks)
+            return f"with {words.count(left, 'circle')} left" if left else "a MAG"
+        left = marks.count("--")
+        return f"with {words.count(left, 'edge')} that can point either way" if left else "a DAG"
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -85,7 +127,8 @@ def orient(g: GraphLike, known: GraphLike = ()) -> Graph:
     """A partly directed graph with the arrows that its own, and the `known` ones, force.
 
     An edge stays `--` only if it points each way in some DAG that keeps these arrows and has no
-    other v-structure. `explain_orientation` gives the rule behind each arrow.
+    other v-structure. `explain_orientation` gives the rule behind each arrow. In a PAG, `known`
+    may have any marks, and a circle stays only if the MAGs that keep them disagree on it.
 
     >>> print(orient("A -> B; B -- C -- D"))
     A -> B; B -> C; C -> D
@@ -105,10 +148,13 @@ def explain_orientation(g: GraphLike, known: GraphLike = ()) -> Orientation:
       A -> B; B -> C; D -- E
     """
     graph = kinds.require(as_graph(g), "orient")
+    if graph.kind == "pag":
+        return _orient_pag(graph, _known_edges(graph, as_graph(known)))
     to_dag(graph)  # the rules are sound and complete only if there is one
     pattern, names = graph._pattern(), graph.nodes
     pattern.close(range(len(names)))
-    added = _known_arrows(graph, as_graph(known))
+    number = graph._wiring.number
+    added = [(number[u], number[v]) for u, _, v in _known_edges(graph, as_graph(known))]
     for u, v in added:
         if v in pattern.undirected[u]:
             pattern.decide(u, v)
@@ -126,9 +172,36 @@ def _forced(graph: Graph, pattern: Pattern) -> Iterator[ForcedArrow]:
             yield ForcedArrow(names[u], names[v], rule.number, tuple(names[k] for k in rule.nodes))
 
 
-def _known_arrows(graph: Graph, known: Graph) -> list[tuple[int, int]]:
-    number = graph._wiring.number
-    own = dict(zip(known.nodes, resolve(known.nodes, number), strict=True))
+def _orient_pag(graph: Graph, known: list[Edge]) -> Orientation:
+    graph._kernel  # noqa: B018 (marks that stand for no class are refused now)
+    names, number = graph.nodes, graph._wiring.number
+    mags = Completions(names, graph.edges)
+    for edge in known:
+        u, v = number[edge[0]], number[edge[2]]
+        ends = zip((u, v), (v, u), ENDS[edge[1]], strict=True)
+        marks = [(a, b, mark) for a, b, mark in ends if mark not in (CIRCLE, mags.marks.at[a][b])]
+        if any(mags.marks.at[a][b] != CIRCLE for a, b, _ in marks):
+            drawn = edge[0], graph._mark(edge[0], edge[2]), edge[2]
+            cause = f"the graph has {arrows.edge_statements([drawn])[0]}"
+        else:
+            cause = mags.add(marks)
+        if cause:
+            [text] = arrows.edge_statements([edge])
+            raise IndepError(f"the known edge {text} can't hold: {cause}")
+    shared = list(mags.shared())
+    for end, _ in shared:
+        mags.marks.put(*end)
+    oriented = graph.with_edges(edges_of(names, mags.marks), kind="pag")
+    on = {frozenset(edge[::2]): edge for edge in oriented.edges}
+    forced = (
+        ForcedMark(on[frozenset((names[u], names[v]))], names[u], flaw)
+        for (u, v, _), flaw in shared
+    )
+    return Orientation(graph, oriented, tuple(known), tuple(forced))
+
+
+def _known_edges(graph: Graph, known: Graph) -> list[Edge]:
+    own = dict(zip(known.nodes, resolve(known.nodes, graph._wiring.number), strict=True))
     joined = {frozenset(edge[::2]) for edge in graph.edges} if known.edges else set()
     if idle := set(known.nodes).difference(node for edge in known.edges for node in edge[::2]):
         raise IndepError(
@@ -138,11 +211,11 @@ def _known_arrows(graph: Graph, known: Graph) -> list[tuple[int, int]]:
         raise IndepError("the known arrows can't describe nodes; do that in the graph")
     for edge in known.edges:
         [text] = arrows.edge_statements([edge])
-        if edge[1] != "->":
+        if edge[1] != "->" and graph.kind != "pag":
             raise IndepError(f"what is known must be an arrow, as in A -> B, not {text}")
         if frozenset((own[edge[0]], own[edge[2]])) not in joined:
             raise IndepError(f"the known arrow {text} is not on an edge of the graph")
-    return [(number[own[u]], number[own[v]]) for u, _, v in known.edges]
+    return [(own[u], mark, own[v]) for u, mark, v in known.edges]
 
 
 def _contradiction(forced: Iterator[ForcedArrow], u: Node, v: Node) -> IndepError:

@@ -132,7 +132,7 @@ def pag(args: Namespace) -> object:
     example='indep orient "A -- B -- C -- D" --known "B -> C"',
 )
 def orient(args: Namespace) -> object:
-    """The arrows that known arrows force, each with its rule."""
+    """The arrows, or marks of a PAG, that known ones force, and why."""
     result = indep.explain_orientation(load_graph(args.graph), _known(args))
     return _graph_output(result.oriented) if args.plain else result
 

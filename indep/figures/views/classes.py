@@ -13,7 +13,7 @@ from indep.figures.views.separation import verdict_scene
 from indep.structure.chordal import PerfectDag
 from indep.structure.classes import EquivalentDags
 from indep.structure.equivalence import Equivalence
-from indep.structure.orient import Orientation
+from indep.structure.orient import ForcedArrow, Orientation
 
 CYCLE_NODES = 12
 
@@ -34,11 +34,14 @@ def _members(dags: EquivalentDags) -> View:
 @build_view.register
 def _orientation(result: Orientation) -> View:
     before = Scene(result.graph, "The graph")
-    after = Scene(result.oriented, f"With {words.count(len(result.forced), 'forced arrow')}")
-    after.edge_looks = dict.fromkeys(result.known, ("added",))
-    for arrow in result.forced:
-        after.edge_looks[arrow.edge] = ("turned",)
-        after.edge_notes[arrow.edge] = note(f"rule {arrow.rule}")
+    forced = words.count(len(result.forced), f"forced {result.noun}")
+    after = Scene(result.oriented, f"With {forced}")
+    known = {frozenset(edge[::2]) for edge in result.known}
+    after.edge_looks = {e: ("added",) for e in result.oriented.edges if frozenset(e[::2]) in known}
+    for each in result.forced:
+        after.edge_looks[each.edge] = ("turned",)
+        if isinstance(each, ForcedArrow):
+            after.edge_notes[each.edge] = note(f"rule {each.rule}")
     before.focus = after.focus = [node for edge in after.edge_looks for node in edge[::2]] or None
     legend = {"added": "known"} if result.known else {}
     legend |= {"turned": "forced"} if result.forced else {}
