@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from functools import cache, partial
-from itertools import starmap
+from itertools import product, starmap
 from math import ceil
 from time import process_time
 
@@ -135,6 +135,21 @@ def simulated(scenario, size, designs):
         [rejections(*draw_claims(scenario, rng, size, effects)) for _ in range(designs)]
     )
     return np.concatenate(found[:, effects == 0]), np.concatenate(found[:, effects > 0])
+
+
+def linear(scale):
+    """The price in power of allowing for curvature, where there is none."""
+
+    def rows():
+        for name, size in product(list(CONTINUOUS)[:3], (200, 2000)):
+            rng, effects = np.random.default_rng(size), [3 / size**0.5] * 100
+            samples = (
+                draw_claims(CONTINUOUS[name], rng, size, effects) for _ in range(ceil(5 * scale))
+            )
+            found = np.concatenate(list(starmap(rejections, samples)))
+            yield name, size, *(percent(count, len(found)) for count in found.sum(axis=0))
+
+    table("Power on linear data", ["Data", "Rows", "Default", "Partial correlation"], rows())
 
 
 def surfaces(scale):
@@ -274,5 +289,16 @@ def costs(scale):
 
 PARTS = {
     part.__name__: part
-    for part in (real, surfaces, designs, networks, sparse, audits, suggestions, bounds, costs)
+    for part in (
+        real,
+        linear,
+        surfaces,
+        designs,
+        networks,
+        sparse,
+        audits,
+        suggestions,
+        bounds,
+        costs,
+    )
 }
