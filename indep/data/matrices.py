@@ -33,7 +33,9 @@ def find_matrix(frame: Frame) -> pd.DataFrame | None:
             found = {name: row for name, row in rows.items() if row >= 0}
             if len(found) >= max(2, min(len(names), len(first)) - _SUMMARY_ROWS / 2):
                 # A triangle without its diagonal has one empty row, which may be left out.
-                rows = rows if len(found) == len(rows) - 1 else found
+                others = [frame.cells(name) for name in rows if name not in found]
+                if len(others) != 1 or others[0].dtype.kind not in "iuf":
+                    rows = found
                 return _square(frame, list(rows), list(rows.values()))
     names = frame.names[len(frame.names) - len(first) :]  # after any labels of another spelling
     if len(names) != len(first) or len(frame.names) > len(names) + 1 or len(names) < 2:
@@ -68,7 +70,12 @@ def matching_rows(matrix: pd.DataFrame, wanted: list[Node]) -> Array:
     places = [list(matrix).index(name) for name in names]
     values = matrix.to_numpy()[np.ix_(places, places)]
     for i, j in np.argwhere(np.isnan(values)):
-        raise IndepError(f"the matrix has no entry for {names[i]!r} and {names[j]!r}")
+        lacking = (
+            f"row named {names[i]!r}, or no variance in it"
+            if i == j
+            else f"entry for {names[i]!r} and {names[j]!r}"
+        )
+        raise IndepError(f"the matrix has no {lacking}")
     for (i,) in np.argwhere(values.diagonal() <= 0):
         raise IndepError(f"the matrix gives {names[i]!r} a variance of {values[i, i]:g}")
     for i, j in np.argwhere(~_is_symmetric(values)):

@@ -225,6 +225,7 @@ LAYOUTS = {
     "lower triangle": lambda d: d.corr().where(np.tri(4, dtype=bool)),
     "upper triangle, no diagonal": lambda d: d.corr().mask(np.tri(4, dtype=bool)),
     "rows in another order": lambda d: d.cov().iloc[::-1],
+    "with remarks": lambda d: d.corr().assign(remarks="checked"),
     "with means": lambda d: pd.concat([d.corr(), d.agg(["mean", "std"])]),
 }
 
