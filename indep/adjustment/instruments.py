@@ -99,10 +99,10 @@ class Instruments(Listing[Instrument]):
 
 
 def instruments(g: GraphLike, x: Nodes, y: Nodes, *, exclude: Nodes = ()) -> Instruments:
-    """Each instrument for the effect of x on y, with a minimal set to condition on, lazily.
+    """The instruments for the effect of x on y, each with a minimal set to condition on.
 
     The sets are of ancestors of y and of the instrument: if any instrument exists, one such does.
-    Each node costs linear time. Latent nodes and those of `exclude` are not used.
+    The list is lazy, and a node costs linear time. No node is latent or in `exclude`.
 
     >>> list(instruments("Z -> X -> Y; X <-> Y; Z <- W -> Y", "X", "Y"))
     [Instrument(node='Z', given=frozenset({'W'}))]
