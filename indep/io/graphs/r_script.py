@@ -1,14 +1,16 @@
 """The one graph in an R script: a `dagify` call, or a text for dagitty, DiagrammeR or lavaan."""
 
 import re
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Iterator
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 from indep import limits
 from indep.core import words
 from indep.core.arrows import Declarations
 from indep.errors import IndepError, UnknownNameError
 from indep.io import formats
-from indep.io.conventions import upward
+from indep.io.conventions import downward, upward
 from indep.io.faults import fault, shown
 from indep.io.graphs import lavaan, r_tokens
 from indep.io.graphs.r_tokens import Argument, Token, arguments
@@ -26,26 +28,43 @@ _ASSIGNS, _PIPES = ("<-", "<<-", "="), ("|>", "%>%")
 _ROLES = ("exposure", "outcome", "latent")
 _SETTERS = {f"{role}s": role for role in _ROLES} | {"adjustedNodes": "adjusted"}
 _CHANGES_LAVAAN = re.compile(r"orthogonal.*|auto(?:[._]cov.*)?|constraints")
+_KEEPS_GRAPH = re.compile(r"(?:as_)?tidy_dagitty|graphLayout|dag_label|mutate|node_\w+")
+
+
+class _Edit(NamedTuple):
+    """An assignment such as `f(x) <- value` or `x[1] <- value`, and the name that it starts with.
+
+    `value` is where that starts, or None unless it is the first form and is outside any block.
+    """
+
+    first: Token
+    value: int | None
 
 
 def parse(text: str) -> Declarations:
-    script = _Script(r_tokens.tokens(text))
-    found = script.graph()
-    for k in script.calls(*_SETTERS, "setVariableStatus"):
-        script.set_role(found, k)
-    return found
+    return _Script(r_tokens.tokens(text)).graph()
 
 
 class _Script:
     def __init__(self, tokens: list[Token]):
         self.tokens = [*tokens, *[Token("", "", tokens[-1].line + 1 if tokens else 1)] * 2]
         self.assigned: dict[str, list[int]] = {}  # where the values of each variable start
-        depth = 0
+        self.edited: dict[str, list[_Edit]] = {}
+        opened: list[int] = []
         for k, token in enumerate(tokens):
-            depth += (token.kind == "(") - (token.kind == ")")
             sign = self.tokens[k + 1].kind
-            if token.kind == "name" and sign in _ASSIGNS and not (depth and sign == "="):
+            if token.kind in ("(", "[", "{"):
+                opened.append(k)
+            start = opened.pop() if opened and token.kind in (")", "]", "}") else 0
+            in_call = bool(opened) and tokens[opened[-1]].kind != "{"
+            is_target = sign in _ASSIGNS and not (in_call and sign == "=")
+            if is_target and token.kind == "name":
                 self.assigned.setdefault(token.text, []).append(k + 2)
+            elif start and (is_target or self.tokens[start - 2].kind in ("->", "->>")):
+                variable = tokens[start + 1 if token.kind == ")" else start - 1].text
+                plain = is_target and not opened and k == start + 2 and token.kind == ")"
+                edit = _Edit(tokens[start - 1], k + 2 if plain else None)
+                self.edited.setdefault(variable, []).append(edit)
 
     def calls(self, *names: str) -> list[int]:
         return [
@@ -68,7 +87,8 @@ class _Script:
     def value(self, tokens: list[Token]) -> list[Token]:
         """An expression or, for a variable that is assigned once, what it stands for."""
         starts = self.assigned.get(tokens[0].text, []) if _kinds(tokens) == ["name"] else []
-        return self.statement(starts[0]) if len(starts) == 1 else tokens
+        once = len(starts) == 1 and tokens[0].text not in self.edited
+        return self.statement(starts[0]) if once else tokens
 
     def graph(self) -> Declarations:
         texts: dict[Token, int | None] = {}  # with the call that takes each
@@ -86,7 +106,39 @@ class _Script:
         if len(lines) > 1:
             cause = f"this is a second graph, after that of line {lines[0]}"
             raise fault(lines[1], f"{cause}; copy the one that you mean to a file of its own")
-        return self.dagify(formulas[0]) if formulas else self.read(*texts.popitem())
+        [call] = formulas or texts.values()
+        found = self.dagify(formulas[0]) if formulas else self.read(*texts.popitem())
+        self.follow(found, call)
+        return found
+
+    def follow(self, found: Declarations, call: int | None) -> None:
+        """Apply, or else refuse, what the script goes on to do to the graph that `call` makes."""
+        for k in self.calls("setVariableStatus"):
+            raise _changed(self.tokens[k])
+        own = self.holder(call)
+        for variable, edits in self.edited.items():
+            for first, value in edits:
+                is_ours = own in (variable, None)
+                if value and is_ours and first.text in _SETTERS:
+                    self.give(found, _SETTERS[first.text], self.statement(value) or [first])
+                elif value and is_ours and first.text == "coordinates":
+                    self.place(found, self.statement(value), downward)
+                elif first.text in _SETTERS or (variable == own and first.text != "coordinates"):
+                    raise _changed(first)
+        for start in self.assigned.get(own or "", ()):
+            tokens = self.statement(start)
+            if call is not None and start > call and any(token.text == own for token in tokens):
+                for function in _applied(tokens):
+                    if not _KEEPS_GRAPH.fullmatch(function.text):
+                        raise _changed(function)
+
+    def holder(self, call: int | None) -> str | None:
+        """The variable that is given what a call makes, unless that is a fitted model."""
+        if call is None or _TAKES_TEXT.get(self.tokens[call].text) == ("model", ".lav"):
+            return None
+        places = ((k, name) for name, starts in self.assigned.items() for k in starts if k <= call)
+        start, name = max(places, default=(0, None))
+        return name if call < start + len(self.statement(start)) else None
 
     def text(self, call: int) -> Token:
         """The text that a call takes, written out in it, piped into it, or in a variable."""
@@ -130,7 +182,7 @@ class _Script:
                     if node in found.nodes and label != node:
                         found.attributes.setdefault(node, {})["label"] = label
             elif name == "coords":
-                self.place(found, tokens)
+                self.place(found, tokens, upward)
             elif name:
                 options = [*_ROLES, "labels", "coords"]
                 raise fault(tokens[0].line, UnknownNameError.among(name, options, "argument"))
@@ -154,10 +206,13 @@ class _Script:
             if name and (not kind or _kinds(value) == [kind])
         }
 
-    def place(self, found: Declarations, tokens: list[Token]) -> None:
+    def place(
+        self, found: Declarations, tokens: list[Token], as_pos: Callable[[Any], str | None]
+    ) -> None:
+        """ggdag's y grows upward, and dagitty's downward."""
         axes = {name: self.vector(value) for name, value in self.items(tokens, "list") if name}
         for node, x in axes.get("x", {}).items():
-            if node in found.nodes and (pos := upward((x, axes.get("y", {}).get(node)))):
+            if node in found.nodes and (pos := as_pos((x, axes.get("y", {}).get(node)))):
                 found.attributes.setdefault(node, {})["pos"] = pos
 
     def give(self, found: Declarations, role: str, tokens: list[Token]) -> None:
@@ -179,14 +234,24 @@ class _Script:
         for node in nodes:
             found.attributes.setdefault(node, {})[role] = ""
 
-    def set_role(self, found: Declarations, call: int) -> None:
-        """Follow a statement such as `latents(g) <- "u"`."""
-        function = self.tokens[call]
-        if function.text not in _SETTERS:
-            raise fault(function.line, f"{function.text}() changes the graph; write the role in it")
-        following = _kinds(self.tokens[call + 2 : call + 5])
-        if following[:2] == ["name", ")"] and following[2] in _ASSIGNS:
-            self.give(found, _SETTERS[function.text], self.statement(call + 5) or [function])
+
+def _changed(name: Token) -> IndepError:
+    cause = f"{name.text} here changes the graph by code, which is never run"
+    return fault(name.line, f"{cause}; write the change into the graph, or remove this statement")
+
+
+def _applied(tokens: list[Token]) -> Iterator[Token]:
+    """The functions that a value goes through, as in `f(g(x, h(y))) |> k()` all but h."""
+    aside: list[bool] = []  # for each open call, whether it is past its first argument
+    for token, following in pairwise(tokens):
+        if token.kind == "name" and following.kind == "(" and not any(aside):
+            yield token
+        elif token.kind == "(":
+            aside.append(False)
+        elif token.kind in (",", "=") and aside:
+            aside[-1] = True
+        elif token.kind == ")":
+            del aside[-1:]
 
 
 def _kinds(tokens: list[Token]) -> list[str]:

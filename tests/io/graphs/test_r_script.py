@@ -25,6 +25,8 @@ from indep.io.reading import parse_graph
         ('"dag { a -> b }" %>% dagitty() %>% plot()', "a -> b"),
         ("DiagrammeR::grViz(\"digraph { a [label = 'A']; a -> b [dir = back] }\")", "a <- b"),
         ('mermaid("\ngraph LR\n a --> b")', "a -> b"),
+        ("g <- dagify(b ~ a)\ng <- g |> tidy_dagitty() |> mutate(k = ifelse(x, 1, 2))", "a -> b"),
+        ("g <- dagitty('a -> b')\nm <- moralize(g)\nnames(d) <- 'a'\ng <- ggplot(d)", "a -> b"),
         ('net = model2network("[a][b|a]")', "a -> b"),
         ("model <- '\n y ~ x\n'", "x -> y"),
         ("m <- 'y + w ~ x'\nfit <- sem(m, data = d)\ncfa(model = m)", "y <- x -> w; y <-> w"),
@@ -44,6 +46,11 @@ def test_what_dagify_says_of_nodes():
         "x": {"exposure": "", "label": "Dose", "pos": "0,1"},
         "y": {"outcome": "", "pos": "2,-0.5"},
     }
+
+
+def test_dagittys_coordinates_are_kept():
+    graph = Graph("g <- dagitty('a -> b')\ncoordinates(g) <- list(x = c(a = 1), y = c(a = -2))")
+    assert graph.attributes == {"a": {"pos": "1,-2"}}
 
 
 @pytest.mark.parametrize(
@@ -70,6 +77,14 @@ def test_what_dagify_says_of_nodes():
             "g <- dagitty('a')\ng <- setVariableStatus(g, 'latent', 'a')",
             "line 2: setVariableStatus",
         ),
+        ("g <- model2network('[a][b]')\ng <- set.arc(g, 'a', 'b')", "line 2: set.arc here changes"),
+        ("g <- dagitty('a -> b')\ng <- graphLayout(moralize(g))", "line 2: moralize"),
+        ("g <- dagify(y ~ x)\ng <- g |> tidy_dagitty() |> filter(name != 'x')", "line 2: filter"),
+        ("g <- model2network('[a][b]')\narcs(g) <- more", "line 2: arcs"),
+        ("g <- dagitty('a -> b')\n'a' -> latents(g)", "line 2: latents"),
+        ("g <- dagitty('a -> b')\nif (hide) { latents(g) <- 'a' }", "line 2: latents"),
+        ("g <- dagitty('a -> b')\nh <- g\nlatents(h) <- 'a'", "line 3: latents"),
+        ("m <- 'y ~ x'\nm[2] <- 'z ~ y'\nsem(m)", "made by code"),
         ("cfa('f =~ a; g =~ b', orthogonal = TRUE)", "orthogonal= changes"),
     ],
 )
