@@ -63,6 +63,9 @@ def _edge_list(source: Any) -> Any:
         return source.tolist()
     if isinstance(source, Sequence | Set | Iterator) and not isinstance(source, bytes | Mapping):
         return source
+    for key, value in source.items() if isinstance(source, Mapping) else ():
+        if callable(_reader(type(value))):  # as GES returns it
+            raise IndepError(f"this holds a graph, but is none itself; give its item [{key!r}]")
     hint = "; use indep.read for a file" if hasattr(source, "__fspath__") else ""
     raise IndepError(
         "a graph is made from text, a list of edges, or a graph of networkx, pydot, Graphviz, "
@@ -82,5 +85,10 @@ def _edge(edge: Any) -> tuple[Any, str, Any]:
         is_row = isinstance(edge, Sequence) or getattr(edge, "ndim", 0) == 1
         edge = tuple(edge) if is_row and not isinstance(edge, str | bytes) else edge
     if type(edge) is not tuple or len(edge) not in (2, 3):
+        if callable(_reader(type(edge))):
+            raise IndepError(
+                f"this holds a {type(edge).__name__}, but is no graph itself; "
+                "give that item alone, as in fci(data)[0]"
+            )
         raise IndepError(f"an edge is (u, v) or (u, mark, v), not {edge!r:.100}")
     return edge if len(edge) == 3 else (edge[0], "->", edge[1])

@@ -271,14 +271,17 @@ def compare(true: GraphLike, learned: GraphLike) -> Comparison:
     The differences lie within one equivalence class: both imply the same independences.
     """
     a, b = (kinds.require(as_graph(g), "compare") for g in (true, learned))
-    for side, graph, other in (("true", a, b), ("learned", b, a)):
-        seen = set(other.observed)
-        if stray := [node for node in graph.observed if node not in seen]:
-            raise IndepError(
-                f"the graphs need the same observed nodes, but only the {side} one has "
-                f"{words.literals(stray)}; mark a node that was not measured as [latent], and "
-                "declare one that has no edge"
-            )
+    strays = [
+        f"only the {side} one has {words.literals(stray)}"
+        for side, graph, other in (("true", a, b), ("learned", b, a))
+        if (stray := roles.unknown(graph.observed, set(other.observed)))
+    ]
+    if strays:
+        remedy = "mark a node that was not measured as [latent], and declare one that has no edge"
+        raise IndepError(
+            f"the graphs need the same observed nodes, but {', and '.join(strays)}; "
+            + ("name them alike, as causal-learn does with node_names=" if strays[1:] else remedy)
+        )
     same_nodes = set(a.nodes) == set(b.nodes)
     return Comparison(a, b, (a, b) if same_nodes else (_on_observed(a, b), _on_observed(b, a)))
 

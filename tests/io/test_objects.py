@@ -189,3 +189,10 @@ def test_python_graphviz():
     for theirs in directed, undirected:
         theirs.edge("a", "b")
     assert (Graph(directed), Graph(undirected)) == (Graph("a -> b"), Graph("a -- b"))
+
+
+def test_a_result_that_holds_a_graph_is_refused_with_the_item_to_give():
+    with pytest.raises(IndepError, match=r"holds a DiGraph.*fci\(data\)\[0\]"):
+        Graph((nx.DiGraph([(0, 1)]), []))
+    with pytest.raises(IndepError, match=r"give its item \['G'\]"):
+        Graph({"score": 1.0, "G": nx.DiGraph([(0, 1)])})

@@ -94,6 +94,8 @@ def test_past_the_limit_one_claim_is_shown(monkeypatch):
 def test_other_nodes_are_refused_by_name():
     with pytest.raises(indep.IndepError, match="only the true one has 'C'"):
         indep.compare("A -> B -> C", "A -> B")
+    with pytest.raises(indep.IndepError, match="only the learned one has 'X1', 'X2'; name them"):
+        indep.compare("A -> B", "X1 -> X2")
 
 
 def test_the_figure_marks_each_difference():
