@@ -31,6 +31,11 @@ def _reader(kind: type) -> Callable[[Any], Declarations] | str | None:
     return next((each for path, each in CLASSES.items() if issubclass(kind, _class(path))), None)
 
 
+def _is_graph(source: object) -> bool:
+    kind: type = type(source)
+    return callable(_reader(kind))
+
+
 def _class(path: str) -> Any:
     """No object is a library's unless that library has been imported, so none is imported here."""
     module, _, name = path.rpartition(".")
@@ -64,7 +69,7 @@ def _edge_list(source: Any) -> Any:
     if isinstance(source, Sequence | Set | Iterator) and not isinstance(source, bytes | Mapping):
         return source
     for key, value in source.items() if isinstance(source, Mapping) else ():
-        if callable(_reader(type(value))):  # as GES returns it
+        if _is_graph(value):  # as GES returns it
             raise IndepError(f"this holds a graph, but is none itself; give its item [{key!r}]")
     hint = "; use indep.read for a file" if hasattr(source, "__fspath__") else ""
     raise IndepError(
@@ -85,7 +90,7 @@ def _edge(edge: Any) -> tuple[Any, str, Any]:
         is_row = isinstance(edge, Sequence) or getattr(edge, "ndim", 0) == 1
         edge = tuple(edge) if is_row and not isinstance(edge, str | bytes) else edge
     if type(edge) is not tuple or len(edge) not in (2, 3):
-        if callable(_reader(type(edge))):
+        if _is_graph(edge):
             raise IndepError(
                 f"this holds a {type(edge).__name__}, but is no graph itself; "
                 "give that item alone, as in fci(data)[0]"
