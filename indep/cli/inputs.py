@@ -143,18 +143,17 @@ def load_distribution(word: str, args: Namespace) -> Any:
 
 
 def nodes(graph: Graph, words: str | Iterable[str]) -> list[Node]:
-    """The nodes that these words name. A word is one node, or else a list with commas."""
-    found: list[Node] = []
-    # A template's copies, such as x[1] and X[t+1], are none of its nodes. The library checks them.
-    is_template = graph.temporal or graph.plates
-    for word in [words] if isinstance(words, str) else words:
-        listed = word not in graph and re.search('[,"{]', word)
+    """The nodes with these names or labels. A word is one node, or else a list with commas."""
+    names: list[Node] = []
+    for word in graph._by_label([words] if isinstance(words, str) else words):
+        listed = word not in graph and re.search('[,"{]', str(word))
         try:
-            names = name_list(word) if listed else [word]
+            names += name_list(str(word)) if listed else [word]
         except ParseError as error:
             raise ParseError(f"in the nodes {word!r}, {error}") from None
-        found += names if is_template else resolve(names, graph._wiring.number)
-    return found
+    names = graph._by_label(names)
+    # A template's copies, such as x[1] and X[t+1], are none of its nodes. The library checks them.
+    return names if graph.temporal or graph.plates else resolve(names, graph._wiring.number)
 
 
 def load_claims(args: Namespace) -> list[Claim]:

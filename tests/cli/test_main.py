@@ -138,6 +138,12 @@ def test_names_with_commas_and_spaces(cli):
     assert cli("separated", graph, '"a,b",f', "e").status == 1
 
 
+def test_a_label_stands_for_its_node(cli):
+    graph = 'A [label=Smoking]; B [label="Tar, in mg"]; C [label=Cancer]; A -> B -> C; D'
+    assert cli("separated", graph, "Smoking,D", "Cancer", "--given", "Tar, in mg").status == 0
+    assert cli("separated", graph, "Smoking,D", "Cancer").status == 1
+
+
 def test_copies_in_plates_and_times_as_nodes(cli):
     mixture = 'm -> w; w [plate="D,N"]'
     assert cli("separated", mixture, "w[1,2]", "w[1,1],w[2,1]", "--given", "m").status == 0
