@@ -204,7 +204,8 @@ class Composition:
         curve = geometry.between(curve, self.outlines[u], self.outlines[v])
         middle, way = geometry.along(curve, 0.5)
         outward = 1 if geometry.cross(way, middle - self.layout.centre - 0.5j) > 0 else -1
-        return self.space.place_along(self._labelled(inset), curve, (outward, -outward))
+        sides, straight = (outward, -outward), len(curve) == 2
+        return self.space.place_along(self._labelled(inset), curve, sides, may_interrupt=straight)
 
     def _beside(self, node: Node, inset: Inset) -> list[Mark]:
         owner = self.owners[node]

@@ -68,6 +68,10 @@ def label_of(graph: Graph, node: Node, line_break: str = " ") -> Label:
     return Label(text if len(text) <= LONGEST_LABEL else text[:LONGEST_LABEL] + "…")
 
 
+def own_direction(graph: Graph) -> str | None:
+    return RANKDIRS.get(graph.drawing.options.get("rankdir", "").upper())
+
+
 class Diagram:
     """The nodes and edges of `graph` come first. `plates` has the members of each plate."""
 

@@ -91,8 +91,8 @@ def draw(
 
 def figure_of(view: View, options: Options, theme: str) -> Figure:
     scenes = [panel for panel in view.panels if isinstance(panel, Scene)]
-    rankdir = scenes[0].graph.drawing.options.get("rankdir", "") if scenes else ""
-    direction = options.direction or view.direction or diagram.RANKDIRS.get(rankdir.upper())
+    own = diagram.own_direction(scenes[0].graph) if scenes else None
+    direction = options.direction or view.direction or own
     options = replace(options, direction=direction)
     if options.room:
         render = partial(fitted, view, options)

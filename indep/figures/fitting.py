@@ -6,6 +6,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from indep.errors import IndepError
+from indep.figures.diagram import Diagram
+from indep.figures.layout import times
 from indep.figures.marks import Picture, smallest_text
 from indep.figures.rendering import Arrangement, Options, Renderer
 from indep.figures.room import SMALLEST_TEXT, Room
@@ -77,8 +79,11 @@ def _arrangements(view: View, options: Options) -> Iterator[list[Arrangement]]:
     scenes = [panel for panel in view.panels if isinstance(panel, Scene)]
     free = options.direction is None and not any(scene.graph.drawing.rows for scene in scenes)
     directions = [None, "turned"] if free else [options.direction]
-    yield [Arrangement(direction) for direction in directions]
-    yield [Arrangement(direction, compact=True) for direction in directions]
+    if free and any(times.cells(Diagram(scene.graph)) for scene in scenes):
+        # Readers expect time to run to the right, even if the figure is then smaller.
+        yield from ([Arrangement(way, compact)] for way in directions for compact in (False, True))
+    else:
+        yield from ([Arrangement(way, compact) for way in directions] for compact in (False, True))
     can_crop = not options.whole and any(s.focus and len(s.graph.nodes) > CROPS[-1] for s in scenes)
     most = max((len(scene.graph.nodes) for scene in scenes), default=0)
     if not can_crop and not CROPS[-1] < most <= MOST_REARRANGED:
@@ -89,6 +94,8 @@ def _arrangements(view: View, options: Options) -> Iterator[list[Arrangement]]:
             yield [Arrangement(direction, True, crop) for direction in directions]
         if can_fold:
             yield [Arrangement(None, True, crop, k, folded=True) for k in PER_ROW]
+        if can_fold and crop in (None, CROPS[0]):
+            yield [Arrangement(None, True, crop, k, folded=True, brief=True) for k in PER_ROW]
         if crop in (None, CROPS[0]) and not any(scene.graph.drawing.rows for scene in scenes):
             for k in PER_ROW:
                 yield [Arrangement(direction, True, crop, k) for direction in directions]

@@ -4,6 +4,7 @@ import cmath
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import TypeAlias
 
@@ -107,7 +108,7 @@ class Outline:
     def spot(cls, point: Point) -> "Outline":
         return cls(Box.at(point, 0, 0))
 
-    @property
+    @cached_property
     def core(self) -> Box:
         """The outline is all points at `radius` from this box."""
         return self.box.grown(-self.radius)
@@ -157,16 +158,19 @@ def _halves(piece: Curve, t: float) -> tuple[Curve, Curve]:
     return tuple(row[0] for row in rows), tuple(row[-1] for row in reversed(rows))
 
 
+def _point(piece: Curve, t: float) -> Point:
+    if len(piece) == 2:
+        return piece[0] + (piece[1] - piece[0]) * t
+    a, b, c, d = piece
+    return (1 - t) ** 3 * a + 3 * t * (1 - t) * ((1 - t) * b + t * c) + t**3 * d
+
+
 def flatten(curve: Curve, steps: int = 12) -> list[Point]:
     """A polyline that follows the curve."""
     if len(curve) == 2:
         return list(curve)
     times = [k / steps for k in range(1, steps + 1)]
-    return [curve[0]] + [
-        (1 - t) ** 3 * a + 3 * t * (1 - t) * ((1 - t) * b + t * c) + t**3 * d
-        for a, b, c, d in _pieces(curve)
-        for t in times
-    ]
+    return [curve[0]] + [_point(piece, t) for piece in _pieces(curve) for t in times]
 
 
 def from_border(curve: Curve, outline: Outline) -> Curve:
@@ -179,9 +183,7 @@ def from_border(curve: Curve, outline: Outline) -> Curve:
     inside, outside = 0.0, 1.0
     for _ in range(14):
         t = (inside + outside) / 2
-        inside, outside = (
-            (t, outside) if outline.holds(_halves(pieces[0], t)[1][0]) else (inside, t)
-        )
+        inside, outside = (t, outside) if outline.holds(_point(pieces[0], t)) else (inside, t)
     return _halves(pieces[0], outside)[1] + tuple(p for piece in pieces[1:] for p in piece[1:])
 
 

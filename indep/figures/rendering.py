@@ -43,6 +43,7 @@ class Arrangement(NamedTuple):
     """One way to fit a room. A question's graph is cropped to at most `crop` nodes.
 
     `per_row` limits the nodes in a layer or, if `folded`, in a row of the trail.
+    If `brief`, a caption does not spell out the trail that is drawn.
     """
 
     direction: str | None = None
@@ -50,6 +51,7 @@ class Arrangement(NamedTuple):
     crop: int | None = None
     per_row: int | None = None
     folded: bool = False
+    brief: bool = False
 
 
 class Placed(NamedTuple):
@@ -114,8 +116,10 @@ class Renderer:
         layout, footnote = self.shared or self.placed[id(panel)]
         bridges = _bridges(panel, layout.graph)
         counts = {edge: note(words.count(n, "more node"), "aside") for edge, n in bridges.items()}
+        briefly = panel.briefly if self.arrangement.brief else {}
+        worded = replace(panel, caption=briefly.get(panel.caption, panel.caption))
         scene = replace(
-            _merged(panel, layout.graph, self.arrangement.compact),
+            _merged(worded, layout.graph, self.arrangement.compact),
             extra=[*panel.extra, *bridges],
             edge_looks=panel.edge_looks | dict.fromkeys(bridges, ("omitted",)),
             edge_notes=panel.edge_notes | counts,

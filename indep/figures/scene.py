@@ -83,7 +83,7 @@ class Scene:
     It shows the nodes and edges of `graph`, or else `edges`, and the `extra` edges on top.
     Of the ball's `moves`, a frame of a sequence shows the first `played`. A large graph is cropped
     to the nodes in `focus`, most important first, and their surroundings. Its `steps` lead up to
-    the whole scene.
+    the whole scene. `briefly` has a shorter wording of a caption, for a tight room.
     """
 
     graph: Graph
@@ -103,6 +103,7 @@ class Scene:
     focus: Sequence[Node] | None = None
     steps: list[Step] = field(default_factory=list)
     caption_look: Look = ("caption",)
+    briefly: dict[Text, Text] = field(default_factory=dict)
 
     def mark(self, nodes: Iterable[Node], style: str) -> None:
         for node in nodes:

@@ -5,12 +5,23 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, pairwise, product
 
-from indep.figures.geometry import Box, Curve, Outline, Point, along, compass, flatten, lines_cross
-from indep.figures.marks import Align, Mark, Stroke, bounds, moved
+from indep.figures.geometry import (
+    Box,
+    Curve,
+    Outline,
+    Point,
+    along,
+    compass,
+    flatten,
+    gap_to_line,
+    lines_cross,
+)
+from indep.figures.marks import Align, Mark, Shape, Stroke, bounds, moved
 from indep.figures.scene import Inset
 
 CELL = 96
 CLEARANCE = 3
+STUB = 16  # what is left of an edge beyond a label that interrupts it
 NOTE_HEIGHT = 32  # of two lines
 # What a place costs, in points of distance: if it is nearer to another node, and for each point
 # by which it takes the figure past its width.
@@ -18,6 +29,8 @@ NEARER_ANOTHER, TOO_WIDE = 150, 20
 NEAR = (6, 11, 17)  # at these gaps from its node a note needs no leader
 # Beside a node reads best, then the corners, then above and below.
 _DIRECTIONS = sorted(compass(24), key=lambda way: (round(abs(way.imag), 3), round(way.imag, 3)))
+
+Lines = dict[tuple[int, int], list[tuple[Point, Point, float]]]
 
 
 def _cells(box: Box) -> Iterator[tuple[int, int]]:
@@ -40,7 +53,8 @@ class Space:
         self.width = width
         self.nodes = dict.fromkeys(outlines)
         self._solids: dict[tuple[int, int], list[tuple[Outline, Box]]] = defaultdict(list)
-        self._lines: dict[tuple[int, int], list[tuple[Point, Point, float]]] = defaultdict(list)
+        self._filed: Lines = defaultdict(list)
+        self._unfiled: list[tuple[Curve, float]] = []
         self.extent = Box.union(outline.box for outline in self.nodes)
         for outline in self.nodes:
             self.add_solid(outline)
@@ -50,14 +64,23 @@ class Space:
             self._solids[cell].append((outline, outline.core))
 
     def add_line(self, curve: Curve, reach: float) -> None:
-        for a, b in _segments(curve):
-            for cell in _cells(Box.around((a, b)).grown(reach)):
-                self._lines[cell].append((a, b, reach))
+        self._unfiled.append((curve, reach))
+
+    @property
+    def _lines(self) -> Lines:
+        """Long lines are slow to file, and a bare graph never asks for them."""
+        while self._unfiled:
+            curve, reach = self._unfiled.pop()
+            for a, b in _segments(curve):
+                for cell in _cells(Box.around((a, b)).grown(reach)):
+                    self._filed[cell].append((a, b, reach))
+        return self._filed
 
     def add_stroke(self, stroke: Stroke) -> None:
         self.add_line(stroke.curve, max(stroke.width / 2, 3.5 * any(stroke.heads)))
 
-    def is_free(self, box: Box) -> bool:
+    def is_free(self, box: Box, but_for: Curve = ()) -> bool:
+        """`but_for` is a straight line that may run through the box."""
         cells = list(_cells(box.grown(CLEARANCE)))
         return all(
             core.gap(box) >= outline.radius + CLEARANCE
@@ -65,6 +88,7 @@ class Space:
             for outline, core in self._solids.get(cell, ())
         ) and all(
             box.gap_to_line(a, b) >= reach + CLEARANCE
+            or (but_for and gap_to_line((a + b) / 2, *but_for) < 1)
             for cell in cells
             for a, b, reach in self._lines.get(cell, ())
         )
@@ -139,7 +163,9 @@ class Space:
             placed.append(Stroke(leader, ("leader", "alarmed") if alarmed else ("leader",)))
         return placed
 
-    def place_along(self, inset: Inset, curve: Curve, sides: Sequence[int]) -> list[Mark]:
+    def place_along(
+        self, inset: Inset, curve: Curve, sides: Sequence[int], may_interrupt: bool = False
+    ) -> list[Mark]:
         """Set an inset beside a curve, near its middle: on its right for 1, on its left for -1."""
         marks = inset("centre")
         size = bounds(marks)
@@ -153,7 +179,20 @@ class Space:
                 if self.is_free(box) and self.is_free(box.moved(1.5 * spare * out).grown(spare)):
                     self.add_solid(Outline(box))
                     return moved(marks, box.centre - size.centre)
+            if spare and may_interrupt and (gap_in_line := self._interruption(curve, size)):
+                self.add_solid(Outline(gap_in_line))
+                backing = Shape(Outline(gap_in_line, 4), ("backing",))
+                return [backing, *moved(marks, gap_in_line.centre - size.centre)]
         return self.place(inset, Outline.spot(along(curve, 0.5)[0]))
+
+    def _interruption(self, curve: Curve, size: Box) -> Box | None:
+        """A place on the curve itself. In a fan, one beside it would be as near to the next."""
+        for share in (0.6, 0.7, 0.5, 0.8, 0.4):
+            box = Box.at(along(curve, share)[0], size.width, size.height)
+            clear_of_ends = all(abs(box.nearest(end) - end) > STUB for end in (curve[0], curve[-1]))
+            if clear_of_ends and self.is_free(box.grown(-2), but_for=curve):
+                return box
+        return None
 
     def _is_ambiguous(self, box: Box, owner: Outline, gap: float) -> bool:
         """Whether another node is about as near. A large inset, such as a table, needs more."""

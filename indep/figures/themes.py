@@ -79,6 +79,7 @@ STYLES: dict[str, dict[str, Any]] = {
     "leader": {"line": "accent", "width": 0.8},
     "alarmed": {"line": "alarm"},
     # Areas.
+    "backing": {"fill": "paper"},
     "reached": {"fill": "glow"},
     "near side": {"fill": "cool"},
     "far side": {"fill": "warm"},

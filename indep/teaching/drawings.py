@@ -6,6 +6,8 @@ from typing import NamedTuple
 from indep.core.graph import Graph
 from indep.core.phrases import Text
 from indep.figures import Figure, draw
+from indep.figures.diagram import Diagram, own_direction
+from indep.figures.layout import times
 from indep.figures.scene import Scene, View, note
 from indep.figures.views import view_of
 from indep.teaching.problems import NodeCounts, Problem
@@ -23,11 +25,12 @@ class Drawings:
     """The figures about one graph, which all have its direction."""
 
     def __init__(self, graph: Graph, theme: str):
-        self.graph, self.theme, self.direction = graph, theme, "down"
-        if (width := self.plain(graph).picture.width) > WIDEST:
-            self.direction = "right"
+        usual, turned = ("right", "down") if times.cells(Diagram(graph)) else ("down", "right")
+        self.graph, self.theme, self.direction = graph, theme, own_direction(graph) or usual
+        if (width := self.plain(graph).picture.width) > WIDEST and not own_direction(graph):
+            self.direction = turned
             if self.plain(graph).picture.width >= width:
-                self.direction = "down"
+                self.direction = usual
 
     def _figure(self, view: View) -> Figure:
         view = replace(view, spread=SPREAD)

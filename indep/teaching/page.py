@@ -13,13 +13,16 @@ from indep.core import arrows, kinds, words
 from indep.core.claim import Claim, ClaimLike, as_claim
 from indep.core.edges import ENDS, REVERSED
 from indep.core.graph import Edge, Graph, GraphLike, Node, Nodes, as_graph
-from indep.core.phrases import name
+from indep.core.phrases import Text, join, name
 from indep.errors import IndepError
 from indep.figures import lettering
+from indep.figures.diagram import edge_label, label_of, own_direction
 from indep.figures.drawing import check_options
 from indep.figures.geometry import Point
+from indep.figures.layout import plates
 from indep.figures.layout.layout import Layout
-from indep.figures.scene import label_of
+from indep.figures.layout.nodes import Form
+from indep.figures.themes import style
 from indep.figures.writers.svg import FONTS
 from indep.io.files import FilePath, write_file
 from indep.kernel import HEAD, TAIL
@@ -59,17 +62,19 @@ class Page:
         if len(set(names.values())) < len(names):  # such as 1 and "1"
             names = {node: f"{number[node]}:{text}" for node, text in names.items()}
         askable, observable = set(self.askable), set(self.observable)
-        labels = {
-            graph.attributes.get(node, {}).get("label") or text: label_of(graph, node)
-            for node, text in names.items()
+        edge_labels = {
+            said.get("label") or said.get("beta", ""): edge_label(said)
+            for said in graph.edge_attributes.values()
         }
+        in_plates = dict.fromkeys(plate for around in graph.plates.values() for plate in around)
         return {
             "graph": _drawn(graph, names, self.direction),
             "start": self.claim and [[number[node] for node in part] for part in self.claim.parts],
             "notAsked": [names[node] for node in graph.nodes if node not in askable],
             "notObserved": [names[node] for node in graph.observed if node not in observable],
             "observedLatent": [names[node] for node in self.observable if node in graph.latent],
-            "runs": {text: lettering.runs(name(shown), "serif") for text, shown in labels.items()},
+            "edgeLabels": {key: _runs(lettering.written(s)) for key, s in edge_labels.items()},
+            "plateLabels": {plate: _runs(plates.label(plate)) for plate in in_plates},
             "plates": {graph.attributes[n]["plate"]: around for n, around in graph.plates.items()},
         }
 
@@ -117,9 +122,21 @@ def _rules() -> dict[str, Any]:
     }
 
 
+def _runs(text: Text) -> list[lettering.Run]:
+    return lettering.runs(join(" ", lettering.split(text)), "serif")
+
+
+def _form(form: Form) -> dict[str, Any]:
+    """The shape and lines that the layout made room for. `w` and `h` are half the sides."""
+    box, font = form.outline.box, style(form.look).size
+    size = {"w": box.width / 2, "h": box.height / 2, "r": form.outline.radius, "font": font}
+    return size | ({"lines": list(map(_runs, form.label))} if len(form.label) > 1 else {})
+
+
 def _drawn(graph: Graph, names: dict[Node, str], direction: str | None) -> dict[str, Any]:
     """The graph with its layout. An edge's `ends` are its marks in the graph that is searched."""
-    layout = Layout(graph, direction=direction or "down", spread=SPREAD, never_dots=graph.nodes)
+    direction = direction or own_direction(graph)
+    layout = Layout(graph, direction=direction, spread=SPREAD, never_dots=graph.nodes)
     number, searched = graph._wiring.number, graph._kernel
 
     def at(point: Point) -> list[int]:
@@ -133,7 +150,8 @@ def _drawn(graph: Graph, names: dict[Node, str], direction: str | None) -> dict[
             elif key in ("label", "plate") and text:
                 said[key] = text
         x, y = at(layout.outlines[node].box.centre)
-        return {"name": names[node], "x": x, "y": y, "said": said}
+        label = {"runs": _runs(name(label_of(graph, node))), "form": _form(layout.forms[node])}
+        return {"name": names[node], "x": x, "y": y, "said": said, **label}
 
     def edge_data(edge: Edge) -> dict[str, Any]:
         u, mark, v = number[edge[0]], edge[1], number[edge[2]]

@@ -33,6 +33,7 @@ SENTENCES = {
     "not asked": "{node} is not offered here. Choose among {nodes}.",
     "not observed": "{node} is not offered here. You can observe {nodes}.",
     "none observed": "This page is about what holds when nothing is observed.",
+    "not found": "No node is called {node}.",
     # Editing.
     "editing": "Edit the graph.",
     "editing nothing": "Click a node or an edge to change it, and drag a node to move it.",

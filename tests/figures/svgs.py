@@ -112,6 +112,7 @@ def faults(figure):
     solids = [shape(group[0]) for group in groups]
     unseen = having(root, "ellipsis")
     frames = list(map(shape, having(root, "blocker")))
+    backings = list(map(shape, having(root, "backing")))  # these hide the strokes behind them
     strokes = [
         dot
         for group in root.findall("g")
@@ -123,6 +124,7 @@ def faults(figure):
     found = []
     for k, (text, box) in enumerate(notes):
         near = [dot for dot in strokes if box.top - 12 < dot.top < box.bottom + 12]
+        near = [dot for dot in near if all(dot.distance(backing) > 0 for backing in backings)]
         others = {"node": solids + frames, "stroke": near, "text": [b for _, b in notes[:k]]}
         for kind, blobs in others.items():
             if any(box.distance(blob) <= 0 for blob in blobs):

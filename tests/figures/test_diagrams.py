@@ -194,3 +194,49 @@ def test_mathematics_in_every_place_and_text_that_only_looks_like_it(tmp_path):
         assert sum(("θ" if tex else label) in text for text in texts(figure)) == 5
         assert figure.dot.count("θ" if tex else "input{secret}") == 5
         assert "LEAKED" not in page
+
+
+@pytest.mark.parametrize("feature", ["x_{}", "word{}"])
+@pytest.mark.parametrize("direction", ["down", "right"])
+def test_the_edges_of_naive_bayes_are_straight(feature, direction):
+    figure = draw(Graph([("C", feature.format(k)) for k in range(14)]), direction=direction)
+    edges = [mark for mark in figure.picture.marks if "link" in mark.look]
+    assert [len(edge.curve) for edge in edges] == [2] * 14
+    assert (faults(figure), edges_through_nodes(figure)) == ([], [])
+
+
+def test_the_longest_lag_is_shown_twice():
+    assert rows(draw("x[t-2] -> x[t]; x[t-1] -> x[t]")) == ["xt−2 xt−1 xt xt+1"]
+
+
+def test_time_runs_to_the_right_wherever_it_is_legible():
+    switching = "S[t-1] -> S[t]; Z[t-1] -> Z[t]; S[t] -> Z[t] -> Y[t]; S[t] -> Y[t]"
+    assert rows(draw(switching, width="column"))[0] == "St−1 St St+1"
+    assert rows(draw(indep.unroll("z[t-1] -> z[t] -> x[t]", 9), width="column"))[0] == "z1 x1"
+
+
+def test_naive_bayes_keeps_one_row_on_a_slide():
+    assert len(rows(draw(Graph([("C", f"x_{k}") for k in range(14)]), width="slide"))) == 2
+
+
+def test_each_loading_of_a_factor_is_at_its_own_edge():
+    figure = draw(";".join(f'F -> y_{k} [label="0.{k}"]' for k in range(1, 9)))
+    assert (faults(figure), having(parse(figure), "leader")) == ([], [])
+    edges = [mark for mark in figure.picture.marks if "link" in mark.look]
+    labels = [mark for mark in figure.picture.marks if "edge label" in mark.look]
+    nearest = [min(edges, key=lambda e: label.box.gap_to_line(*e.curve)) for label in labels]
+    assert nearest == edges
+
+
+def test_nodes_with_the_same_edges_stand_in_the_order_written():
+    figure = draw("{z_1 z_2} -> {x_1 x_2 x_3 x_4 x_5 x_6 x_7}")
+    assert rows(figure) == ["z1 z2", "x1 x2 x3 x4 x5 x6 x7"]
+    machine = "{h_1 h_2 h_3} -- {v_1 v_2 v_3 v_4}; {rank=same; h_3 h_2 h_1}"
+    assert rows(draw(machine)) == ["h3 h2 h1", "v1 v2 v3 v4"]
+
+
+def test_a_chain_field_and_coupled_chains_look_as_in_a_book():
+    field = "y_1 -- y_2 -- y_3; y_1 -- x_1; y_2 -- x_2; y_3 -- x_3"
+    assert rows(draw(field)) == ["y1 y2 y3", "x1 x2 x3"]
+    coupled = "{a[t-1] b[t-1]} -> {a[t] b[t]}; a[t] -> x[t]; b[t] -> y[t]"
+    assert [row[0] for row in rows(draw(coupled))] == list("xaby")

@@ -59,6 +59,14 @@ def test_alarm_in_a_column_and_its_trail_on_a_slide(shared):
     assert set(nodes(trail)) >= set(verdict.witness.nodes)
 
 
+def test_a_caption_gives_way_before_a_node_of_the_trail(shared):
+    verdict = indep.check(indep.read(shared / "networks" / "alarm.bif.gz"), "HISTORY _|_ PAP | BP")
+    figure = draw(verdict, width="slide")
+    assert_fits(figure, *ROOMS["slide"])
+    assert set(nodes(figure)) == {*verdict.witness.nodes, "BP"}
+    assert texts(figure, "caption")[0] == "this trail is active"
+
+
 def test_a_long_trail_is_folded_and_its_note_said_once():
     figure = draw(LONG, width="slide")
     assert len(nodes(figure)) == 15

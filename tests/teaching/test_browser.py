@@ -1,5 +1,6 @@
 """The page in Chromium. `visit` fails on a console message or a request."""
 
+from itertools import combinations
 from random import Random
 from urllib.parse import quote
 
@@ -367,3 +368,71 @@ def test_in_a_notebook(visit):
     assert sheet.locator(".short").inner_text() in ("Yes.", "No.")
     for frame in (page, sheet):
         frame.wait_for_function("() => document.documentElement.scrollHeight <= innerHeight")
+
+
+def overlap(a, b):
+    sides = (("x", "width"), ("y", "height"))
+    return all(a[at] < b[at] + b[side] and b[at] < a[at] + a[side] for at, side in sides)
+
+
+def test_long_names_wrap_as_in_a_figure_and_do_not_overlap(visit):
+    causes = ["Access to prenatal care", "Maternal nutrition in pregnancy", "Socioeconomic status"]
+    tab = visit(indep.explore([(cause, "Low birth weight") for cause in causes]).html)
+    boxes = [each.bounding_box() for each in tab.locator(".node").all()]
+    assert not any(overlap(a, b) for a, b in combinations(boxes, 2))
+    assert tab.locator(".node-0 text").all_text_contents() == ["Access to", "prenatal care"]
+
+
+def test_labels_of_copies_edges_and_plates_are_set_as_in_a_figure(visit):
+    graph = Graph(r'a -> b [label="$\beta$"]; b -> c [beta="-0.2"]; c [plate="$\ell$"]')
+    tab = visit(indep.explore(graph).html)
+    assert tab.locator("#edges text, #plates text").all_text_contents() == ["ℓ", "β", "−0.2"]
+    series = indep.unroll(r'z[t-1] -> z[t]; z[t] [label="$s_t$"]', 3)
+    assert visit(indep.explore(series).html).locator(".node").all_text_contents() == [
+        "s1", "s2", "s3",
+    ]  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    "graph", [indep.unroll("z[t-1] -> z[t]", 3), Graph("digraph { rankdir=LR; a -> b -> c }")]
+)
+def test_time_and_rankdir_run_to_the_right(visit, graph):
+    assert visit(indep.explore(graph).html).evaluate("new Set(graph.nodes.map(n => n.y)).size") == 1
+
+
+TREE = Graph([(f"n{k // 2}", f"n{k}") for k in range(2, 64)])
+
+
+def test_a_node_is_found_by_name(visit):
+    tab = visit(indep.explore(TREE).html)
+    tab.get_by_label("Find a node").fill("N63")
+    tab.keyboard.press("Enter")
+    assert node(tab, TREE, "n63").bounding_box()["width"] > 40
+    assert text(tab) == "Click two nodes."
+    tab.keyboard.press("Enter")
+    assert text(tab).startswith("n63 is connected to")
+    tab.get_by_label("Find a node").fill("n64")
+    tab.keyboard.press("Enter")
+    assert text(tab, "notice") == "No node is called n64."
+
+
+def test_a_tap_beside_a_tiny_node_is_meant_for_it(visit):
+    tab = visit(indep.explore(TREE).html, **PHONE)
+    box = node(tab, TREE, "n1").bounding_box()
+    tab.mouse.click(box["x"], box["y"] - 12)
+    assert text(tab).startswith("n1 is connected to")
+
+
+def test_the_buttons_cover_no_node_of_a_fitted_graph(visit):
+    tab = visit(indep.explore([(k, k + 1) for k in range(25)]).html, **PHONE)
+    assert not overlap(tab.locator("#zoom").bounding_box(), tab.locator("#graph").bounding_box())
+
+
+def test_a_moved_node_takes_its_edges_along_and_leaves_the_rest(visit):
+    tab = edit(visit, TREE)
+    drawn = "[...$('edges').children].map(edge => edge.innerHTML)"
+    before = tab.evaluate(drawn)
+    node(tab, TREE, "n2").press("Shift+ArrowUp")
+    moved = tab.evaluate(drawn)
+    assert sum(a != b for a, b in zip(before, moved, strict=True)) == 3
+    assert tab.evaluate(f"drawGraph(graph), {drawn}") == moved

@@ -23,6 +23,7 @@ from pypdf import PdfReader
 
 import indep
 from indep import Graph, IndepError
+from indep.teaching.drawings import Drawings
 from indep.teaching.random_dags import random_dag
 from tests import oracles
 from tests.strategies import AWKWARD, graphs, with_roles
@@ -437,3 +438,9 @@ def test_a_sheet_with_tables_compiles(tmp_path):
     indep.quiz(indep.example_model("student")).save(tmp_path / "sheet.tex")
     for name in ("sheet.tex", "sheet-solutions.tex"):
         assert "0.08" in "".join(compiled(tmp_path / name))
+
+
+def test_time_runs_to_the_right_on_a_sheet():
+    series = indep.unroll("z[t-1] -> z[t] -> x[t]", 4)
+    picture = Drawings(series, "light").plain(series).picture
+    assert picture.width > picture.height

@@ -19,7 +19,7 @@ LABELLED = 1.3  # of the usual gaps, where edges have labels
 class Layout:
     """`outlines` has each node in its place, and `curve` gives the way of any edge.
 
-    It makes room for `extra_edges` too. The nodes in `never_dots` are circles even if `fixed`.
+    It makes room for `extra_edges` too. The nodes in `never_dots` are circles in any case.
     `pinned` positions replace those that the graph has. By default arrows go `down`, and
     time goes `right`; `turned` is the other way.
     `per_row` folds the `trail`, or else limits the nodes in a layer.

@@ -61,7 +61,7 @@ def forms(diagram: Diagram, never_dots: Collection[Node], compact: bool) -> dict
             found[node] = Form(Outline(Box.at(0, 28, 28), 14), ("ellipsis",), ())
             continue
         lines = _lines(diagram, node, 0.7 * LINE if compact else LINE)
-        if has_flag(graph, node, "factor"):
+        if has_flag(graph, node, "factor") and node not in never_dots:
             found[node] = Form(Outline(Box.at(0, 13, 13)), ("vertex", "factor"), lines)
         elif node in graph.fixed and node not in never_dots:
             found[node] = Form(Outline(Box.at(0, 7, 7), 3.5), ("vertex", "fixed"), lines)

@@ -3,6 +3,7 @@
 It sees only boxes of fixed size, so the result does not depend on the installed fonts.
 """
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import groupby, pairwise
 
@@ -12,7 +13,7 @@ from indep import limits
 from indep.core.graph import Edge, Graph, Node
 from indep.figures.diagram import Diagram
 from indep.figures.geometry import Box, Curve, Outline, Point, from_graphviz, number
-from indep.figures.layout import lattice, plates
+from indep.figures.layout import fans, lattice, plates
 from indep.figures.layout.nodes import RADIUS
 from indep.io.graphviz import lay_out
 
@@ -75,32 +76,64 @@ def layered(
         )
     result = lay_out(source.source, "dot")
     centres = [from_graphviz(result.nodes[ids[node]]["pos"]) for node in nodes]
+    pairs = list(dict.fromkeys((int(ids[u]), int(ids[v])) for u, _, v in edges))
+    fanned = not per_layer and not rows and fans.is_fan(centres, pairs)
+    if fanned:
+        source.graph_attr["nodesep"] = _inches(fans.GAP * spread)
     if per_layer:
         widths = {node: size.real for node, size in zip(nodes, sizes, strict=True)}
         layers = _staggered(dict(zip(nodes, centres, strict=True)), widths, per_layer * breadth)
         _add_rows(source, layers, edges, ids, stacked=True)
+    if fanned or per_layer:
         result = lay_out(source.source, "dot")
         centres = [from_graphviz(result.nodes[ids[node]]["pos"]) for node in nodes]
-    pairs = list(dict.fromkeys((int(ids[u]), int(ids[v])) for u, _, v in edges))
+    places = _twins_in_order(diagram, edges, sizes, centres)
+    centres = [centres[k] for k in places]
+    upright = [
+        Outline(Box.at(0, size.real, size.imag), outline.radius)
+        for size, outline in zip(sizes, outlines.values(), strict=True)
+    ]
     splines: Splines = {}
     tidied = None
-    if small and len(pairs) <= lattice.MAX_EDGES and not diagram.plates:
+    if fanned:
+        tidied = fans.opened(centres, upright, pairs)
+    elif small and len(pairs) <= lattice.MAX_EDGES and not diagram.plates:
         least = HALF_STEP * (0.75 if right else 1) * spread
         step = max(least, (breadth + gap) / 2 + (2 if breadth > 2 * RADIUS else 0))
-        upright = [
-            Outline(Box.at(0, size.real, size.imag), outline.radius)
-            for size, outline in zip(sizes, outlines.values(), strict=True)
-        ]
         in_order = [(int(ids[u]), int(ids[v])) for row in rows for u, v in pairwise(row)]
         tidied = lattice.Lattice(
             centres, upright, pairs, in_order, round(step), gap * 0.75
         ).tidied()
     if tidied is None:
+        holder = {str(place): node for node, place in zip(nodes, places, strict=True)}
         for tail, head, said in result.edges:
             if "pos" in said and said.get("style") != "invis":
                 curve = tuple(turn(from_graphviz(text)) for text in said["pos"].split())
-                splines[nodes[int(tail)], nodes[int(head)]] = curve
+                splines[holder[tail], holder[head]] = curve
     return dict(zip(nodes, map(turn, tidied or centres), strict=True)), splines
+
+
+def _twins_in_order(
+    diagram: Diagram, edges: Sequence[Edge], sizes: Sequence[Point], centres: Sequence[Point]
+) -> list[int]:
+    """Whose place each node takes. Those that `dot` can't tell apart go in the order written."""
+    links: dict[Node, set[object]] = {node: set() for node in diagram.nodes}
+    for u, mark, v in edges:
+        links[u].add((mark, v))
+        links[v].add((u, mark))
+    for plate, members in diagram.plates.items():
+        for node in members:
+            links[node].add(plate)
+    for row in diagram.rows:  # which has an order of its own
+        for node in row:
+            links[node].add(object())
+    twins = defaultdict(list)
+    for k, node in enumerate(diagram.nodes):
+        twins[sizes[k], centres[k].imag, frozenset(links[node])].append(k)
+    places: dict[int, int] = {}
+    for group in twins.values():
+        places.update(zip(group, sorted(group, key=lambda k: centres[k].real), strict=True))
+    return [places[k] for k in range(len(centres))]
 
 
 def _downward(diagram: Diagram, extra_edges: Sequence[Edge]) -> list[Edge]:

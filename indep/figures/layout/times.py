@@ -33,7 +33,7 @@ def window(template: Graph) -> Graph:
     placed = template.drawing.rows or any("pos" in said for said in template.attributes.values())
     if placed or template.drawing.nodes or last - first > LONGEST_LAG:
         return template
-    span = range(first - (first == last), last + 1 + (last - first < 2))
+    span = range(first - (first == last), last + 2)
 
     def moved(node: Node, by: int) -> Node | None:
         name = written[node]
@@ -86,7 +86,7 @@ def cells(diagram: Diagram) -> dict[Node, Cell]:
         found = {node: cell for node, cell in found.items() if rows[cell.row] > 1}
         steps = [(found[u], m, found[v]) for u, m, v in graph.edges if u in found and v in found]
         forward = all(a.time <= b.time for a, mark, b in steps if mark == "->")
-        in_row = any(a.row == b.row and (m == "->" or read is _indexed) for a, m, b in steps)
+        in_row = any(a.row == b.row and (m != "<->" or read is _indexed) for a, m, b in steps)
         likely = read is _indexed or _is_regular(found, [(a, b) for a, _, b in steps])
         distinct = len(set(found.values())) == len(found)
         if forward and in_row and likely and distinct and 2 * len(found) > len(graph.nodes):
@@ -149,7 +149,10 @@ def positions(diagram: Diagram, found: Mapping[Node, Cell]) -> dict[Node, Point]
 
 
 def _rows(found: Mapping[Node, Cell], edges: list[Edge]) -> list[Node]:
-    """In the order of declaration, but causes at one time above their effects."""
+    """In the order of declaration, but causes at one time above their effects.
+
+    A row that hangs from the first alone goes above it, if another is in its way below.
+    """
     rows = list(dict.fromkeys(cell.row for cell in found.values()))
     above: dict[Node, list[Node]] = {row: [] for row in rows}
     for u, mark, v in edges:
@@ -166,4 +169,8 @@ def _rows(found: Mapping[Node, Cell], edges: list[Edge]) -> list[Node]:
         ready = sorted([*ready, *sorter.get_ready()], key=rows.index)
         ordered.append(ready.pop(0))
         sorter.done(ordered[-1])
+    joined = [{found[u].row, found[v].row} for u, _, v in edges if u in found and v in found]
+    for row in ordered[2:]:
+        if {other for pair in joined if row in pair for other in pair} == {row, ordered[0]}:
+            return [row, *(other for other in ordered if other != row)]
     return ordered

@@ -131,6 +131,7 @@ def trail_scene(trail: Trail, title: Text) -> Scene:
     state = "active" if trail.active else "blocked"
     caption = Phrase(state, _in_member(trail.question), ": ", trail_phrase(trail))
     scene = question_scene(trail.question, title, caption)
+    scene.briefly[caption] = f"this trail is {state}{_in_member(trail.question)}"
     show_trails(scene, [trail])
     return scene
 

@@ -9,13 +9,17 @@ const toward = (a, b, length) => {
   return { x: a.x + (b.x - a.x) * share, y: a.y + (b.y - a.y) * share };
 };
 
+function widthOf(runs, font) {
+  ruler.font = `${font}px ${data.serif}`;
+  return runs.reduce((sum, [text, , , size, , shift]) => sum + ruler.measureText(text).width * size + shift * font, 0);
+}
+
 // Half the width and height of a node: a circle for a symbol, and a rounded box for a word.
 function sizeOf(node) {
+  const form = asWritten(node)?.form;
+  if (form) return { ...form, r: form.r || 10 }; // sharp corners come and go with the role
   const runs = runsOf(node);
-  const font = runs[0]?.[1] ? 19 : 14;
-  ruler.font = `${font}px ${data.serif}`;
-  const half = runs.reduce((sum, [text, , , size, , shift]) => sum + ruler.measureText(text).width * size + shift * font, 0) / 2;
-  return font > 14 && half < 17 ? { w: 21, h: 21, r: 21, font } : { w: Math.max(half + 9, 24), h: 16, r: 10, font };
+  return runs[0][1] ? { w: 21, h: 21, r: 21, font: 19 } : { w: Math.max(widthOf(runs, 14) / 2 + 9, 24), h: 16, r: 10, font: 14 };
 }
 
 function box({ x, y }, { w, h, r }, grown, className) {
@@ -65,48 +69,65 @@ function edgeEnd(points, sign) {
   return "<>".includes(sign) ? element("svg:polygon", { points: `${xy(points[0])} ${wing(1)} ${wing(-1)}` }) : [];
 }
 
-function label(node, font) {
+function lettered(runs, { x, y }, font) {
   let level = 0;
-  const runs = runsOf(node).map(([text, italic, bold, size, rise, shift]) => {
+  const spans = runs.map(([text, italic, bold, size, rise, shift]) => {
     const face = { "font-style": italic ? "italic" : undefined, "font-weight": bold ? "bold" : undefined };
     const place = { dx: shift * font, dy: (level - rise) * font, "font-size": size * font };
     level = rise;
     return element("svg:tspan", { ...face, ...place }, text);
   });
-  return element("svg:text", { x: node.x, y: node.y + font * 0.33 }, runs);
+  return element("svg:text", { x, y: y + font * 0.33 }, spans);
 }
 
 let sizes, paths, shapes; // of the graph as it was last drawn
 
+function drawEdge(graph, k) {
+  const { u, v, mark, said } = graph.edges[k];
+  const path = leaving(leaving(course(graph, graph.edges[k]), graph.nodes[u], sizes[u]).reverse(), graph.nodes[v], sizes[v]).reverse();
+  paths[k] = path;
+  const d = `M${path.map(xy).join("L")}`;
+  const name = [labelOf(graph.nodes[u]), data.signs[mark], labelOf(graph.nodes[v])].join(" ");
+  const ends = [edgeEnd(path, mark[0]), edgeEnd(path.toReversed(), mark.at(-1))];
+  const lines = [element("svg:path", { class: "target", d }), element("svg:path", { d, "data-style": said.style })];
+  const [a, b] = path.slice((path.length >> 1) - 1);
+  const label = said.label || said.beta;
+  const text = label ? lettered(runsFor(label, data.edgeLabels), toward(a, b, distance(a, b) / 2), 13) : [];
+  return element("svg:g", { class: "edge", "data-edge": k, role: "button", "aria-label": name }, lines, ends, text);
+}
+
+function drawNode(graph, k) {
+  const node = graph.nodes[k];
+  const roles = data.roles.filter((role) => role in node.said);
+  const size = roles.includes("selected") ? { ...sizes[k], r: 0 } : sizes[k];
+  const inner = roles.includes("deterministic") ? box(node, size, -3.5, "inner") : [];
+  const lines = size.lines ?? [runsOf(node)];
+  const label = lines.map((runs, n) => lettered(runs, { x: node.x, y: node.y + 16 * n - 8 * (lines.length - 1) }, size.font));
+  const settings = { class: ["node", `node-${k}`, ...roles].join(" "), "data-node": k, role: "button", tabindex: 0 };
+  return element("svg:g", settings, box(node, size, 0), inner, label);
+}
+
 function drawGraph(graph) {
-  sizes = graph.nodes.map(sizeOf);
-  paths = graph.edges.map((edge) => {
-    const [u, v] = [edge.u, edge.v];
-    return leaving(leaving(course(graph, edge), graph.nodes[u], sizes[u]).reverse(), graph.nodes[v], sizes[v]).reverse();
-  });
-  const edges = graph.edges.map(({ u, v, mark }, k) => {
-    const d = `M${paths[k].map(xy).join("L")}`;
-    const name = [labelOf(graph.nodes[u]), data.signs[mark], labelOf(graph.nodes[v])].join(" ");
-    const ends = [edgeEnd(paths[k], mark[0]), edgeEnd(paths[k].toReversed(), mark.at(-1))];
-    const lines = [element("svg:path", { class: "target", d }), element("svg:path", { d })];
-    return element("svg:g", { class: "edge", "data-edge": k, role: "button", "aria-label": name }, lines, ends);
-  });
-  shapes = graph.nodes.map((node, k) => {
-    const roles = data.roles.filter((role) => role in node.said);
-    const size = roles.includes("selected") ? { ...sizes[k], r: 0 } : sizes[k];
-    const inner = roles.includes("deterministic") ? box(node, size, -3.5, "inner") : [];
-    const settings = { class: ["node", `node-${k}`, ...roles].join(" "), "data-node": k, role: "button", tabindex: 0 };
-    return element("svg:g", settings, box(node, size, 0), inner, label(node, size.font));
-  });
-  $("edges").replaceChildren(...edges);
+  [sizes, paths] = [graph.nodes.map(sizeOf), []];
+  shapes = graph.nodes.map((_, k) => drawNode(graph, k));
+  $("edges").replaceChildren(...graph.edges.map((_, k) => drawEdge(graph, k)));
   $("nodes").replaceChildren(...shapes);
   $("plates").replaceChildren(...drawPlates(graph));
 }
 
-function bounds(graph, nodes, margin) {
-  const reach = (key, half, sign) => sign * Math.max(...nodes.map((k) => sign * graph.nodes[k][key] + sizes[k][half] + margin));
-  const [x, y] = [reach("x", "w", -1), reach("y", "h", -1)];
-  return { x, y, width: reach("x", "w", 1) - x, height: reach("y", "h", 1) - y };
+// Only what a node takes along, so that it follows the pointer in a large graph too.
+function drawMoved(graph, node) {
+  shapes[node].replaceChildren(...drawNode(graph, node).children);
+  [...$("edges").children].forEach((edge, k) => {
+    if (graph.edges[k].u === node || graph.edges[k].v === node) edge.replaceChildren(...drawEdge(graph, k).children);
+  });
+  $("plates").replaceChildren(...drawPlates(graph));
+}
+
+function around(boxes, margin) {
+  const reach = (key, half, sign) => sign * Math.max(...boxes.map((each) => sign * each[key] + each[half] + margin));
+  const [left, right, top, bottom] = [reach("x", "w", -1), reach("x", "w", 1), reach("y", "h", -1), reach("y", "h", 1)];
+  return { x: (left + right) / 2, y: (top + bottom) / 2, w: (right - left) / 2, h: (bottom - top) / 2 };
 }
 
 function drawPlates(graph) {
@@ -115,13 +136,16 @@ function drawPlates(graph) {
     const around = plate && Object.hasOwn(data.plates, plate) ? data.plates[plate] : plate ? [plate] : [];
     for (const name of around) members.set(name, [...(members.get(name) ?? []), k]);
   });
-  return [...members].flatMap(([name, nodes]) => {
-    const nested = [...members.values()].filter((inner) => inner.length < nodes.length && inner.every((k) => nodes.includes(k)));
-    const frame = bounds(graph, nodes, 14 + 10 * nested.length);
-    frame.height += 10 + 10 * nested.length;
-    const corner = { x: frame.x + frame.width - 6, y: frame.y + frame.height - 6 };
-    return [element("svg:rect", { ...frame, rx: 8 }), element("svg:text", corner, name)];
-  });
+  const frames = []; // innermost first, so that each can go around those in it
+  for (const [name, nodes] of [...members].sort(([, a], [, b]) => b.length - a.length).reverse()) {
+    const runs = runsFor(name, data.plateLabels);
+    const inner = frames.filter((frame) => frame.nodes.every((k) => nodes.includes(k)));
+    const crossed = frames.filter((frame) => frame.nodes.some((k) => nodes.includes(k))).length - inner.length;
+    const boxes = [...inner, ...nodes.map((k) => ({ ...graph.nodes[k], ...sizes[k] }))];
+    const { x, y, w, h } = around(boxes, 11 + 8 * crossed);
+    frames.push({ nodes, runs, x, y: y + 7, w: Math.max(w, widthOf(runs, 13) / 2 + 8), h: h + 7 });
+  }
+  return frames.flatMap(({ runs, x, y, w, h }) => [box({ x, y }, { w, h, r: 8 }, 0), lettered(runs, { x: x + w - 6, y: y + h - 11 }, 13)]);
 }
 
 // A few words beside a node, on the side that is farthest from the edges and other nodes.
@@ -162,9 +186,10 @@ function drawAnswer(graph, answer, paired) {
   [...$("edges").children].forEach((edge, k) => edge.classList.toggle("lit", lit.has(k)));
   const noted = junctions.length > 40 ? junctions.filter((each) => each.collider).slice(0, 40) : junctions;
   const along = (points) => points.slice(1).flatMap((b, k) => spaced(0, distance(points[k], b) - 4).map((d) => toward(points[k], b, d)));
-  const isNear = (point) => noted.some((junction) => distance(point, graph.nodes[junction.node]) < 400);
+  const centres = noted.map((junction) => graph.nodes[junction.node]);
+  const isNear = ({ x, y }) => centres.some((centre) => Math.abs(centre.y - y) < 150 && Math.abs(centre.x - x) < 400);
   const obstacles = [
-    ...paths.filter((points) => points.some(isNear)).flatMap(along),
+    ...paths.filter((points) => points.some(isNear)).flatMap(along).filter(isNear),
     ...graph.nodes.flatMap((node, k) => (isNear(node) ? filled(node, sizes[k]) : [])),
   ];
   $("notes").replaceChildren(...noted.flatMap((junction) => drawNote(graph, answer, junction, obstacles)));
@@ -184,8 +209,10 @@ function fit(graph) {
   if (!graph.nodes.length) return look({ x: 0, y: 0, scale: 1, fitted: true });
   const { x, y, width, height } = $("graph").getBBox();
   const room = $("canvas").getBoundingClientRect();
-  const scale = Math.min(room.width / (width + 170), room.height / (height + 70), 1.7) || 1;
-  look({ x: x + width / 2, y: y + height / 2, scale, fitted: true });
+  const covered = room.bottom - $("zoom").getBoundingClientRect().top; // by the buttons
+  const forNotes = room.width < 500 ? 70 : 170; // on a phone, the names need the room more
+  const scale = Math.min(room.width / (width + forNotes), (room.height - covered) / (height + 50), 1.7) || 1;
+  look({ x: x + width / 2, y: y + (height + covered / scale) / 2, scale, fitted: true });
 }
 
 function pointAt({ clientX, clientY }) {

@@ -29,7 +29,8 @@ function move(node, { x, y }, remembered) {
   if (remembered) earlier.push({ graph, question });
   graph = { ...withNode(node, { x, y }), edges };
   view.fitted = false;
-  redraw(selection.node === node ? selection : {});
+  if (selection.node !== node) selection = {};
+  drawMoved(graph, node);
 }
 
 function addNode(place) {

@@ -1,10 +1,20 @@
 // Mouse, touch and keyboard.
 
 const canvas = $("canvas");
+const SMALL = 100; // nodes
 const targetOf = (event) => {
   const { node, edge } = event.target.closest("[data-node], [data-edge]")?.dataset ?? {};
   return node ? { node: +node } : edge ? { edge: +edge } : {};
 };
+
+// Where nodes are smaller than a fingertip, a press beside one is meant for it.
+function aimedAt(event) {
+  const target = targetOf(event);
+  if (editing || target.node !== undefined || view.scale > 0.8) return target;
+  const point = pointAt(event);
+  const away = (k) => distance(point, graph.nodes[k]) * view.scale;
+  return { node: all((k) => away(k) < 22).sort((a, b) => away(a) - away(b))[0] };
+}
 
 function activate({ node, edge }, event) {
   if (editing) act(() => void (node === undefined ? (selection = edge === undefined ? {} : { edge }) : picked(node)));
@@ -18,7 +28,7 @@ let press;
 canvas.addEventListener("pointerdown", (event) => {
   if (event.button) return;
   pointers.set(event.pointerId, event);
-  press = pointers.size === 1 ? { target: targetOf(event), start: event, moved: false } : { target: {}, moved: true };
+  press = pointers.size === 1 ? { target: aimedAt(event), start: event, moved: false } : { target: {}, moved: true };
 });
 addEventListener("pointermove", (event) => {
   const last = pointers.get(event.pointerId);
@@ -31,15 +41,15 @@ addEventListener("pointermove", (event) => {
   if (other) zoom(apart(event, other) / (apart(last, other) || 1), pointAt(other));
   else if (editing && node) {
     move(press.target.node, { x: node.x + to.x - from.x, y: node.y + to.y - from.y }, !press.moved);
-    show();
+    if (graph.nodes.length <= SMALL) show(); // in a larger graph, the answer follows at the end
   } else look({ x: view.x + from.x - to.x, y: view.y + from.y - to.y, fitted: false });
   pointers.set(event.pointerId, event);
   press.moved = true;
 });
 addEventListener("pointerup", (event) => {
   if (!pointers.delete(event.pointerId)) return;
-  if (press.moved) writeAddress();
-  else activate(press.target, event);
+  if (!press.moved) activate(press.target, event);
+  else if (editing) act(() => {});
 });
 addEventListener("pointercancel", (event) => pointers.delete(event.pointerId));
 // A screen reader clicks without a pointer.
@@ -106,6 +116,16 @@ async function copy(text, what) {
   }
 }
 
+let found; // the node that was last looked for
+
+// Zoom in on the node of that name or, failing that, on the first whose name has it.
+function find(typed) {
+  const names = (k) => [graph.nodes[k].name, labelOf(graph.nodes[k])];
+  [found] = [...all((k) => names(k).includes(typed)), ...all((k) => names(k).some((name) => name.toLowerCase().includes(typed.toLowerCase())))];
+  if (found === undefined) return words("not found", { node: typed });
+  look({ x: graph.nodes[found].x, y: graph.nodes[found].y, scale: Math.max(view.scale, 1), fitted: false });
+}
+
 const BUTTONS = {
   closer: () => zoom(1.4),
   farther: () => zoom(1 / 1.4),
@@ -120,6 +140,12 @@ for (const [id, run] of Object.entries(EDITS)) $(id).addEventListener("click", (
 $("name").addEventListener("change", () => act(() => rename($("name").value.trim())));
 $("name").addEventListener("keyup", (event) => event.key === "Enter" && shapes[selection.node]?.focus());
 $("name").addEventListener("focus", () => $("name").select());
+$("find").addEventListener("focus", () => {
+  $("find").select();
+  $("names").replaceChildren(...graph.nodes.map((node) => element("option", { value: labelOf(node) })));
+});
+$("find").addEventListener("change", () => $("find").value.trim() && show(find($("find").value.trim())));
+$("find").addEventListener("keyup", (event) => event.key === "Enter" && shapes[found]?.focus({ preventScroll: true }));
 addEventListener("hashchange", readAddress);
 
 $("copy-link").hidden = !hasAddress;

@@ -8,10 +8,11 @@ let editing = false;
 let selection = {}; // while editing, a `node` or an `edge`
 const earlier = []; // the graphs and questions that undo goes back to
 
-const canAsk = (node) => !data.notAsked.includes(graph.nodes[node].name);
+const [notAsked, notObserved] = [new Set(data.notAsked), new Set(data.notObserved)];
+const canAsk = (node) => !notAsked.has(graph.nodes[node].name);
 const isHidden = (node) => "latent" in graph.nodes[node].said && !data.observedLatent.includes(graph.nodes[node].name);
 const constant = (node) => ["fixed", "selected"].find((role) => role in graph.nodes[node].said);
-const canObserve = (node) => !isHidden(node) && !constant(node) && !data.notObserved.includes(graph.nodes[node].name);
+const canObserve = (node) => !isHidden(node) && !constant(node) && !notObserved.has(graph.nodes[node].name);
 const all = (test) => [...graph.nodes.keys()].filter(test);
 
 // Changing the question. Each returns a notice if it can't be done.
@@ -61,17 +62,18 @@ function show(notice = "") {
   const reached = new Set(answer?.reached);
   drawAnswer(graph, answer, y !== null);
   shapes.forEach((shape, node) => {
-    const states = { first: node === x, second: node === y, observed: given.includes(node), reached: reached.has(node) };
+    const states = { first: node === x, second: node === y, observed: given.includes(node), reached: y === null && reached.has(node) };
     const looks = { asked: node === x || node === y, given: states.observed, "on-cycle": false, chosen: selection.node === node };
     looks.observable = data.notObserved.length > 0 && canObserve(node);
     for (const [look, on] of Object.entries(looks)) shape.classList.toggle(look, on);
     const said = [...data.roles.filter((role) => role in graph.nodes[node].said), ...Object.keys(states).filter((key) => states[key])];
-    shape.setAttribute("aria-label", [labelOf(graph.nodes[node]), ...said].join(", "));
+    const spoken = [labelOf(graph.nodes[node]), ...said].join(", ");
+    if (shape.getAttribute("aria-label") !== spoken) shape.setAttribute("aria-label", spoken);
   });
   [...$("edges").children].forEach((edge, k) => {
     edge.classList.toggle("chosen", selection.edge === k);
-    if (editing) edge.setAttribute("tabindex", 0);
-    else edge.removeAttribute("tabindex");
+    if (!editing) edge.removeAttribute("tabindex");
+    else if (!edge.hasAttribute("tabindex")) edge.setAttribute("tabindex", 0);
   });
   const fill = (id, ...parts) => $(id).replaceChildren(...parts.flat(Infinity));
   document.body.dataset.outcome = y === null ? "" : answer.witness ? "connected" : "separated";
@@ -80,6 +82,7 @@ function show(notice = "") {
   fill("why", explanation(graph, question, answer));
   fill("hint", say(editing ? `editing ${Object.keys(selection)[0] ?? "nothing"}` : x === null ? "first" : y === null ? "second" : "observe"));
   for (const item of $("legend").children) item.hidden = !document.querySelector(item.dataset.shown);
+  $("find").hidden = graph.nodes.length <= 20;
   showEditor();
 }
 

@@ -18,16 +18,17 @@ const say = (key, values = {}) =>
   data.sentences[key].split(/\{(\w+)\}/).map((part, k) => (k % 2 ? values[part] : part));
 const words = (key, values) => say(key, values).map((part) => part.toLocaleString("en")).join("");
 
-// A node's label as runs [text, italic, bold, size, rise, shift], with lengths in ems.
-function runsOf({ name, said }) {
-  const text = said.label || name;
-  if (Object.hasOwn(data.runs, text)) return data.runs[text];
+// Text as runs [text, italic, bold, size, rise, shift], with lengths in ems. Python sets what it has seen.
+function runsFor(text, known = {}) {
+  if (Object.hasOwn(known, text)) return known[text];
   return [[text.length > 200 ? `${text.slice(0, 200)}…` : text, /^[A-Za-z]$/.test(text), false, 1, 0, 0]];
 }
+const asWritten = ({ name, said }) => (originals.get(name)?.said.label === said.label ? originals.get(name) : undefined);
+const runsOf = (node) => asWritten(node)?.runs ?? runsFor(node.said.label || node.name);
 const labelOf = (node) => runsOf(node).map(([text]) => text).join("");
 
 function named(graph, node) {
-  const run = ([text, , , , rise]) => element(rise > 0.1 ? "sup" : rise < -0.1 ? "sub" : "i", {}, text);
+  const run = ([text, , bold, , rise]) => element(rise > 0.1 ? "sup" : rise < -0.1 ? "sub" : bold ? "b" : "i", {}, text);
   return element("bdi", {}, runsOf(graph.nodes[node]).map(run));
 }
 
