@@ -51,10 +51,12 @@ def fitted(
     pictures = make(nearest[1])
     size, first = min(map(smallest_text, pictures)), pictures[0]
     needed = (side * SMALLEST_TEXT / size + SPARE for side in (first.width, first.height))
+    side_by_side = view.sequence and len(pictures) < len(view.panels)
+    advice = "write its steps as frames of their own" if side_by_side else "draw a part of it"
     raise IndepError(
         f"this figure does not fit a room {room}: its text would be at most "
         f"{math.floor(10 * size * _scale(room, first)) / 10} pt, and {SMALLEST_TEXT} pt needs one "
-        f"about {Room(*needed)}; give it more room, or draw a part of it"
+        f"about {Room(*needed)}; give it more room, or {advice}"
     )
 
 

@@ -212,7 +212,7 @@ def test_the_longest_lag_is_shown_twice():
 def test_time_runs_to_the_right_wherever_it_is_legible():
     switching = "S[t-1] -> S[t]; Z[t-1] -> Z[t]; S[t] -> Z[t] -> Y[t]; S[t] -> Y[t]"
     assert rows(draw(switching, width="column"))[0] == "St−1 St St+1"
-    assert rows(draw(indep.unroll("z[t-1] -> z[t] -> x[t]", 9), width="column"))[0] == "z1 x1"
+    assert rows(draw(indep.unroll("z[t-1] -> z[t] -> x[t]", 12), width="column"))[0] == "z1 x1"
 
 
 def test_naive_bayes_keeps_one_row_on_a_slide():

@@ -91,6 +91,14 @@ def test_the_room_that_a_refusal_names_is_enough():
     assert_fits(draw(asia, width=f"{width}cm", height=f"{height}cm"), float(width), float(height))
 
 
+def test_steps_that_do_not_fit_side_by_side_fit_one_by_one():
+    figure = draw(indep.explain_moralization(indep.example("asia")), width="9cm", height="7cm")
+    with pytest.raises(IndepError, match="write its steps as frames"):
+        figure.render("svg")
+    for frame in figure.frames:
+        assert_fits(frame, 9, 7)
+
+
 def test_without_a_room_the_direction_suits_a_screen():
     for length, lies_down in ((4, False), (10, True)):
         picture = draw(Graph([(k, k + 1) for k in range(length)])).picture
