@@ -14,11 +14,13 @@ from typing import Any, Literal, TypeAlias
 from indep.adjustment import amenability
 from indep.core import kinds
 from indep.core.graph import KIND_NAMES, Graph, GraphLike, Node, Nodes, as_graph
+from indep.core.indices import time_text
 from indep.core.phrases import Phrase, names
 from indep.errors import IndepError, UnknownNameError
 from indep.kernel import TAIL, Wiring
 from indep.structure.deepening import shortest_first
 from indep.structure.question import Question
+from indep.structure.templates.unroll import earliest_time
 from indep.structure.trails import Trail
 
 EffectKind: TypeAlias = Literal["total", "direct"]
@@ -193,6 +195,8 @@ class Effect:
                 "The data are taken to be selected on " + selected + ", and the effect to be that "
                 "in the whole population."
             )
+        if (first := earliest_time(graph)) is not None:
+            said.append(Phrase(f"No covariate from before {time_text(first)} was considered."))
         if graph.fixed:
             said.append("The fixed " + names(graph.ordered(graph.fixed), 8) + " counts as given.")
         if graph.kind in ("mag", "pag") and graph._marks & {"--", "o--"}:

@@ -13,6 +13,7 @@ from indep.core.graph import GraphLike, Node, Nodes
 from indep.core.phrases import braced
 from indep.core.results import Verdict
 from indep.errors import IndepError
+from indep.structure.templates.unroll import without_time
 
 
 @dataclass(frozen=True, repr=False)
@@ -75,6 +76,7 @@ def front_door(g: GraphLike, x: Nodes, y: Nodes, *, exclude: Nodes = ()) -> froz
 
 def explain_front_door(g: GraphLike, x: Nodes, y: Nodes, *, exclude: Nodes = ()) -> FrontDoor:
     """`front_door` in words."""
+    g, x, y, exclude = without_time(g, x, y, exclude)
     effect = Effect.of(g, x, y, job="front_door")
     if cause := refusal(effect):
         raise IndepError(f"front_door is not defined for a graph with {cause}")

@@ -9,13 +9,15 @@ from typing import Any
 from indep.adjustment import front_door, reasons
 from indep.adjustment.admissible import Admissible
 from indep.adjustment.instruments import Instrument, Instruments
-from indep.core.blocks import Block, Indent, Sentence
+from indep.core.blocks import Block, Indent, Sentence, TrailLine
 from indep.core.graph import Node
 from indep.core.phrases import Phrase, braced, join, name
 from indep.core.results import Result
+from indep.kernel import HEAD
 from indep.structure.trails import Junction, Trail, member_note
 
 SHOWN_INSTRUMENTS = 3
+SHOWN_ONWARD = 6  # nodes of the path from a collider to the exposure or the outcome
 # Each candidate for an instrument costs a search, so a large graph has only its nearest tried.
 EDGES_SEARCHED = 20_000_000
 
@@ -34,6 +36,11 @@ class Impasse(Result):
             return None if effect.open_question else effect.selection
         return None if self.admissible.forbidden else self.admissible.obstacle()
 
+    @cached_property
+    def _toward_ends(self) -> dict[Node, Node]:
+        effect = self.admissible.effect
+        return effect.back_door.lineage([*effect.x, *effect.y], HEAD)
+
     def excuse(self, junction: Junction) -> Phrase:
         """Why no set can block the `trail` there."""
         effect, node = self.admissible.effect, junction.node
@@ -42,7 +49,10 @@ class Impasse(Result):
         if junction.kind == "collider":
             if junction.open:
                 return reasons.state(effect, junction)
-            return Phrase("opened by any set that blocks the trails through its descendants")
+            path = reasons.follow(node, self._toward_ends)
+            which = "it is" if len(path) == 2 else "it or a descendant is"
+            onward = TrailLine(path, ["→"] * (len(path) - 1), SHOWN_ONWARD).phrase
+            return f"opened if {which} adjusted for; if not, a trail goes on along " + onward
         if node in self.admissible.unavailable:
             return Phrase("latent" if node in effect.graph.latent else "excluded")
         return Phrase("forbidden as a ", effect.kinship(node))

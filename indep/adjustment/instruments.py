@@ -15,6 +15,7 @@ from indep.core.phrases import Phrase, braced, name
 from indep.core.results import Listing
 from indep.errors import IndepError
 from indep.structure.question import Question
+from indep.structure.templates.unroll import without_time
 from indep.structure.trails import Trail
 
 
@@ -92,7 +93,8 @@ class Instruments(Listing[Instrument]):
 
     def blocks(self) -> list[Block]:
         linear = [Sentence("Estimating the effect from an instrument assumes a linear model.")]
-        return [*super().blocks(), *(linear if self else ())]
+        assumed = map(Sentence, self.effect.assumptions())
+        return [*super().blocks(), *(linear if self else ()), *assumed]
 
     def to_dict(self) -> dict[str, Any]:
         return {"holds": self.holds, **super().to_dict()}
@@ -107,6 +109,7 @@ def instruments(g: GraphLike, x: Nodes, y: Nodes, *, exclude: Nodes = ()) -> Ins
     >>> list(instruments("Z -> X -> Y; X <-> Y; Z <- W -> Y", "X", "Y"))
     [Instrument(node='Z', given=frozenset({'W'}))]
     """
+    g, x, y, exclude = without_time(g, x, y, exclude)
     effect = Effect.of(g, x, y, job="instruments")
     if len(effect.x) > 1:
         raise IndepError("one instrument identifies the effect of one exposure; name only one")

@@ -46,13 +46,14 @@ def causal_path(effect: Effect, node: Node) -> list[Node]:
     graph, x = effect.graph._member, set(effect.x)
     inside = graph._kernel.without(list(graph.parents(x)), x)  # so paths meet x only at the start
     before = inside.lineage(x, TAIL)
-    path[:0] = _up_to(path[0], before)[:0:-1]
+    path[:0] = follow(path[0], before)[:0:-1]
     if effect.kinship(node) == "mediator":
-        path += _up_to(node, inside.lineage(list(effect.y), HEAD))[1:]
+        path += follow(node, inside.lineage(list(effect.y), HEAD))[1:]
     return path
 
 
-def _up_to(node: Node, toward: dict[Node, Node]) -> list[Node]:
+def follow(node: Node, toward: dict[Node, Node]) -> list[Node]:
+    """The path from `node` that a `lineage` gives."""
     path = [node]
     while toward[path[-1]] != path[-1]:
         path.append(toward[path[-1]])

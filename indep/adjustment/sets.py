@@ -13,6 +13,7 @@ from indep.core.graph import GraphLike, Node, Nodes
 from indep.core.phrases import Phrase, braced
 from indep.core.results import Listing
 from indep.errors import IndepError
+from indep.structure.templates.unroll import without_time
 
 
 @dataclass(frozen=True, repr=False)
@@ -80,6 +81,7 @@ def adjusts(
     """
     if (wiring := plain_wiring(g, effect)) is not None:
         return wiring.adjusts(x, y, given, g.latent, False)
+    g, x, y, given = without_time(g, x, y, given)
     asked = Effect.of(g, x, y, effect)
     return asked.identified_by(asked.covariates(given))
 
@@ -117,6 +119,7 @@ def adjustment_set(
             return parents
     if smallest and optimal:
         raise IndepError("ask for the smallest set or for the optimal one, not both")
+    g, x, y, include, exclude = without_time(g, x, y, include, exclude)
     sets = Admissible.of(Effect.of(g, x, y, effect), include, exclude)
     found = sets.optimal() if optimal else sets.smallest() if smallest else sets.minimal()
     return None if found is None else frozenset(found)
@@ -138,4 +141,5 @@ def adjustment_sets(
       {A}
       {C}
     """
+    g, x, y, include, exclude = without_time(g, x, y, include, exclude)
     return AdjustmentSets(Admissible.of(Effect.of(g, x, y, effect), include, exclude))

@@ -16,6 +16,7 @@ from indep.core.blocks import Block, Indent, Sentence
 from indep.core.graph import Graph, GraphLike, Node, Nodes
 from indep.core.phrases import Phrase, names
 from indep.core.results import Verdict
+from indep.structure.templates.unroll import without_time
 from indep.structure.trails import Trail, member_note
 
 FEW_TRAILS = 4
@@ -168,6 +169,7 @@ def explain_adjustment(
       M          mediator    yes       must be out
       C          confounder  no        must be in
     """
+    g, x, y, given = without_time(g, x, y, given)
     return judge(Effect.of(g, x, y, effect), given)
 
 

@@ -143,6 +143,31 @@ def test_the_trail_that_nothing_blocks_has_no_non_collider_that_may_be_adjusted_
     assert seen > 30
 
 
+def test_a_mediator_that_must_be_adjusted_for_and_may_not_be_is_explained():
+    said = str(adjustment_sets("X -> {M Y}; M -> Y; M <-> Y", "X", "Y", effect="direct"))
+    assert "M  collider, opened if it is adjusted for; if not, a trail goes on along M → Y" in said
+
+
+def test_a_template_in_time_answers_like_a_long_unrolling():
+    random, found = Random(4), set()
+    for _ in range(60):
+        edges = ["X[t-1] -> Y[t]"]
+        edges += (f"{u}[t-1] -> {v}[t]" for u in "XYAU" for v in "XYAU" if random.random() < 0.3)
+        edges += (f"{u}[t] -> {v}[t]" for u, v in ("UA", "UX", "AY", "UY") if random.random() < 0.4)
+        graph = Graph("; ".join([*edges, "A[t]; U[t] [latent]"]))
+        long = indep.unroll(graph, 30)
+        ours = adjustment_set(graph, "X[t-1]", "Y[t]")
+        theirs = adjustment_set(long, "X[29]", "Y[30]")
+        if ours is None:  # the unrolling has a first time, up to which a set may have to reach
+            assert theirs is None or len(theirs) > 10, graph
+        else:
+            given = [f"{node[0]}[{30 + int(node[3:-1] or 0)}]" for node in ours]
+            assert adjusts(long, "X[29]", "Y[30]", given=given), graph
+        found.add(ours is None)
+    assert found == {True, False}
+    assert "No covariate from before t-" in str(adjustment_sets(graph, "X[t-1]", "Y[t]"))
+
+
 def test_sets_are_listed_lazily():
     paths = [f"X <- a{k} <- b{k} -> Y" for k in range(40)]
     listing = adjustment_sets("; ".join(["X -> Y", *paths]), "X", "Y")
@@ -198,7 +223,7 @@ def test_a_fixed_node_needs_no_adjusting_and_may_be_the_exposure():
         ("X -- A -- Y -- B -- X", "X", "Y", {}, "no CPDAG"),
         ("X -> D -> Y; D [deterministic]", "X", "Y", {}, "deterministic"),
         ("X -> Y; Y [plate=N]", "X", "Y", {}, "unroll"),
-        ("X[t-1] -> X[t]", "X[t-1]", "X[t]", {}, "unroll"),
+        ("X[t-1] -> X[t] -> Y[t]", "X", "Y[t]", {}, "many times"),
         (Graph("X -> Y -> X", kind="cyclic"), "X", "Y", {}, "cyclic|feedback"),
         (Graph("X -> Y -> X", kind="linear-cyclic"), "X", "Y", {}, "cyclic|feedback"),
         (Graph("X -> Y", kind="mag"), "X", "Y", {"effect": "direct"}, "need not be a direct"),
