@@ -142,7 +142,8 @@ class _Parser:
         if (name := name.lower()) in (*LATENT_KEYS, *NODE_FLAGS, "plate"):
             self.classes.append((node, name))
         elif cause := misspelling(name, "true"):
-            raise ParseError.at(self.text, offset, cause.replace("attribute", "class"))
+            cause = re.sub(r"\[(\w+)\]", r":::\1", cause.replace("attribute", "class"))
+            raise ParseError.at(self.text, offset, cause)
 
     def join(self, left: list[str], link: re.Match[str], right: list[str]) -> None:
         line, start = link["line"] or link["rest"], link.start("left")

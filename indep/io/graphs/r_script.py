@@ -27,6 +27,8 @@ _TAKES_TEXT = {
 _ASSIGNS, _PIPES = ("<-", "<<-", "="), ("|>", "%>%")
 _ROLES = ("exposure", "outcome", "latent")
 _SETTERS = {f"{role}s": role for role in _ROLES} | {"adjustedNodes": "adjusted"}
+_LOOKS = ("coordinates", "label")
+_FOOTNOTE = re.compile(r"""(?m)^[ \t]*\[(\d+)\]:[ \t]*(?:(['"])([^'"\n]*)\2[ \t]*$)?""")
 _CHANGES_LAVAAN = re.compile(r"orthogonal.*|auto(?:[._]cov.*)?|constraints")
 _KEEPS_GRAPH = re.compile(r"(?:as_)?tidy_dagitty|graphLayout|dag_label|mutate|node_\w+")
 
@@ -123,12 +125,14 @@ class _Script:
                     self.give(found, _SETTERS[first.text], self.statement(value) or [first])
                 elif value and is_ours and first.text == "coordinates":
                     self.place(found, self.statement(value), downward)
-                elif first.text in _SETTERS or (variable == own and first.text != "coordinates"):
+                elif first.text in _SETTERS or (variable == own and first.text not in _LOOKS):
                     raise _changed(first)
         for start in self.assigned.get(own or "", ()):
             tokens = self.statement(start)
             if call is not None and start > call and any(token.text == own for token in tokens):
                 for function in _applied(tokens):
+                    if function.text.startswith("gg"):  # the variable now holds a plot
+                        break
                     if not _KEEPS_GRAPH.fullmatch(function.text):
                         raise _changed(function)
 
@@ -156,6 +160,8 @@ class _Script:
         text = "\n" * (token.line - 1) + token.text
         function = "" if call is None else self.tokens[call].text
         suffix = _TAKES_TEXT[function][1] if function else ""
+        if function == "grViz":
+            text = _with_footnotes(text)
         if call is None or suffix != ".lav":
             format = formats.named(suffix) or formats.format_of(text)
             if format.numbers or format is formats.R_SCRIPT:
@@ -233,6 +239,17 @@ class _Script:
             said.pop(role, None)
         for node in nodes:
             found.attributes.setdefault(node, {})[role] = ""
+
+
+def _with_footnotes(text: str) -> str:
+    """DiagrammeR puts the value of `[1]: 'dose'`, after the graph, in place of `@@1`."""
+    values = {}
+    for note in _FOOTNOTE.finditer(text):
+        if note[3] is None:
+            cause = f"the footnote [{note[1]}] is made by code, which is never run here"
+            raise fault(text.count("\n", 0, note.start()) + 1, f"{cause}; write its text out")
+        values[note[1]] = note[3]
+    return re.sub(r"@@(\d+)", lambda use: values.get(use[1], use[0]), _FOOTNOTE.sub("", text))
 
 
 def _changed(name: Token) -> IndepError:

@@ -50,7 +50,7 @@ def test_read(body, expected):
         ("subgraph s\na\nend\ns --> b", "line 5.*s is a subgraph"),
         ("subgraph s\na", "line 2.*has no end"),
         ("end", "closes no subgraph"),
-        ("u:::latnet", r"unknown class 'latnet'; did you mean \[latent"),
+        ("u:::latnet", "unknown class 'latnet'; did you mean :::latent"),
     ],
 )
 def test_refused(body, cause):

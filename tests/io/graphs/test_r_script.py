@@ -27,6 +27,8 @@ from indep.io.reading import parse_graph
         ('mermaid("\ngraph LR\n a --> b")', "a -> b"),
         ("g <- dagify(b ~ a)\ng <- g |> tidy_dagitty() |> mutate(k = ifelse(x, 1, 2))", "a -> b"),
         ("g <- dagitty('a -> b')\nm <- moralize(g)\nnames(d) <- 'a'\ng <- ggplot(d)", "a -> b"),
+        ("g <- dagify(b ~ a)\nlabel(g) <- c(a = 'A')\ng <- ggdag(g) + theme_dag()", "a -> b"),
+        ("grViz(\"digraph { '@@1' -> '@@2' }\n[1]: 'a b'\n[2]: 'c'\n\")", '"a b" -> c'),
         ('net = model2network("[a][b|a]")', "a -> b"),
         ("model <- '\n y ~ x\n'", "x -> y"),
         ("m <- 'y + w ~ x'\nfit <- sem(m, data = d)\ncfa(model = m)", "y <- x -> w; y <-> w"),
@@ -85,6 +87,7 @@ def test_dagittys_coordinates_are_kept():
         ("g <- dagitty('a -> b')\nif (hide) { latents(g) <- 'a' }", "line 2: latents"),
         ("g <- dagitty('a -> b')\nh <- g\nlatents(h) <- 'a'", "line 3: latents"),
         ("m <- 'y ~ x'\nm[2] <- 'z ~ y'\nsem(m)", "made by code"),
+        ("grViz(\"digraph { '@@1' -> b }\n[1]: names[1]\")", "line 2: the footnote"),
         ("cfa('f =~ a; g =~ b', orthogonal = TRUE)", "orthogonal= changes"),
     ],
 )
