@@ -240,3 +240,9 @@ def test_a_chain_field_and_coupled_chains_look_as_in_a_book():
     assert rows(draw(field)) == ["y1 y2 y3", "x1 x2 x3"]
     coupled = "{a[t-1] b[t-1]} -> {a[t] b[t]}; a[t] -> x[t]; b[t] -> y[t]"
     assert [row[0] for row in rows(draw(coupled))] == list("xaby")
+
+
+def test_an_edge_that_passes_a_fan_keeps_its_lane():
+    edges = [(f"feature {k}", "C") for k in range(19)] + [("feature 1", "feature 9")]
+    for direction in ("down", "right"):
+        assert edges_through_nodes(draw(Graph(edges), direction=direction)) == []

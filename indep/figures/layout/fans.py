@@ -6,7 +6,7 @@ With layers the usual way apart, its outer edges would have to arch over the inn
 import cmath
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from indep.figures.geometry import Outline, Point
@@ -27,8 +27,10 @@ def is_fan(centres: Sequence[Point], pairs: Pairs) -> bool:
     return FEWEST <= widest <= MOST and 2 * widest >= len(centres)
 
 
-def opened(centres: Sequence[Point], outlines: Sequence[Outline], pairs: Pairs) -> list[Point]:
-    """The layers, moved apart until the edges from each to the next can be straight."""
+def opening(
+    centres: Sequence[Point], outlines: Sequence[Outline], pairs: Pairs
+) -> Callable[[Point], Point]:
+    """A stretch that moves the layers apart, until the edges from each to the next are straight."""
 
     def drop(end: int, other: int) -> float:
         """The height at which an edge clears the node next to its end."""
@@ -43,9 +45,14 @@ def opened(centres: Sequence[Point], outlines: Sequence[Outline], pairs: Pairs) 
         return abs(run) * math.tan(min(cmath.phase(corner) + clearing, STEEPEST))
 
     levels = sorted({at.imag for at in centres})
-    heights = {levels[0]: levels[0]}
+    added = {}
     for top, bottom in pairwise(levels):
         between = [p for p in pairs if {centres[k].imag for k in p} == {top, bottom}]
         drops = (math.ceil(drop(*way)) for pair in between for way in (pair, pair[::-1]))
-        heights[bottom] = heights[top] + max([bottom - top, *drops])
-    return [complex(at.real, heights[at.imag]) for at in centres]
+        added[top, bottom] = max([bottom - top, *drops]) - (bottom - top)
+
+    def stretched(at: Point) -> Point:
+        passed = (min(max((at.imag - a) / (b - a), 0), 1) * more for (a, b), more in added.items())
+        return at + 1j * sum(passed)
+
+    return stretched

@@ -95,9 +95,8 @@ def layered(
     ]
     splines: Splines = {}
     tidied = None
-    if fanned:
-        tidied = fans.opened(centres, upright, pairs)
-    elif small and len(pairs) <= lattice.MAX_EDGES and not diagram.plates:
+    stretched = fans.opening(centres, upright, pairs) if fanned else complex
+    if small and not fanned and len(pairs) <= lattice.MAX_EDGES and not diagram.plates:
         least = HALF_STEP * (0.75 if right else 1) * spread
         step = max(least, (breadth + gap) / 2 + (2 if breadth > 2 * RADIUS else 0))
         in_order = [(int(ids[u]), int(ids[v])) for row in rows for u, v in pairwise(row)]
@@ -108,9 +107,9 @@ def layered(
         holder = {str(place): node for node, place in zip(nodes, places, strict=True)}
         for tail, head, said in result.edges:
             if "pos" in said and said.get("style") != "invis":
-                curve = tuple(turn(from_graphviz(text)) for text in said["pos"].split())
-                splines[holder[tail], holder[head]] = curve
-    return dict(zip(nodes, map(turn, tidied or centres), strict=True)), splines
+                curve = map(stretched, map(from_graphviz, said["pos"].split()))
+                splines[holder[tail], holder[head]] = tuple(map(turn, curve))
+    return dict(zip(nodes, map(turn, tidied or map(stretched, centres)), strict=True)), splines
 
 
 def _twins_in_order(
