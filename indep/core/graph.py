@@ -151,7 +151,14 @@ class Graph:
     def _rewired(self, wiring: Wiring, marks: frozenset[str]) -> "Graph":
         """This graph's nodes with other edges, which are trusted to be valid."""
         graph = object.__new__(Graph)
-        kept = (
+        vars(graph).update(self._besides_edges, _wiring=wiring, _marks=marks)
+        says_more = self._has_roles or self._is_template or ("--" in marks and "->" in marks)
+        vars(graph)["_plain"] = None if says_more else wiring
+        return graph
+
+    @cached_property
+    def _besides_edges(self) -> dict[str, Any]:
+        said = (
             "nodes",
             *ROLES,
             "temporal",
@@ -160,11 +167,8 @@ class Graph:
             "_attributes",
             "_edge_attributes",
         )
-        vars(graph).update(
-            {key: vars(self)[key] for key in kept}, _declared="", _wiring=wiring, _marks=marks
-        )
-        graph._settle()
-        return graph
+        kept = {key: vars(self)[key] for key in (*said, "_has_roles", "_is_template")}
+        return {**kept, "_declared": ""}
 
     def _pattern(self) -> Pattern:
         """A copy of the edges that can be oriented, to come back through `_from_pattern`."""
@@ -281,10 +285,13 @@ class Graph:
             stuck = [
                 node for node, rest in zip(self.nodes, pattern.undirected, strict=True) if rest
             ]
-            raise IndepError(
-                "this partly directed graph stands for no DAG: any directions for the -- edges "
-                f"among {words.names(stuck, 8)} make a cycle or a new v-structure"
+            cause = (
+                f"it has the cycle {cycle}"
+                if (cycle := validation.cycle(self._wiring))
+                else f"any directions for the -- edges among {words.names(stuck, 8)} make a cycle "
+                "or a new v-structure"
             )
+            raise IndepError(f"this partly directed graph stands for no DAG: {cause}")
         return self._from_pattern(pattern)
 
     @cached_property
@@ -330,6 +337,13 @@ class Graph:
             labelled[name][0] if len(labelled.get(name, ())) == 1 and name not in spelled else name
             for name in names
         ]
+
+    def _flagged(self, *flags: str) -> list[Node]:
+        """The nodes marked with any of these flags, such as `exposure`."""
+        described = self._attributes.items()
+        return self.ordered(
+            [n for n, said in described if any(arrows.is_set(said.get(f, "no")) for f in flags)]
+        )
 
     def ordered(self, nodes: Nodes) -> list[Node]:
         """One node or several, checked, as a list in the order of declaration."""

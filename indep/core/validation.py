@@ -42,7 +42,7 @@ def checked_kind(graph: Unchecked, kind: str) -> str:
             raise IndepError(f"{KIND_NAMES[kind]} has no circle, as in {_example(graph, *circles)}")
         kind = "pag"
     if kind == "pag":  # marks that no MAG fits can still be drawn and compared
-        _check_one_edge_to_a_pair(graph.edges, even_opposite=True)
+        _check_one_edge_to_a_pair(graph.edges)
     elif kind == "mag":
         ancestral.check_mag(graph._wiring.names, graph.edges)
     elif kind not in DECLARED_KINDS:
@@ -65,11 +65,11 @@ def _check_undeclared(graph: Unchecked) -> None:
             f"a graph can't have both -- and <-> edges, as in {_example(graph, '--')} and "
             f'{_example(graph, "<->")}, unless it is a MAG: kind="mag", or --kind mag'
         )
-    if {"--", "->"} <= marks:
-        _check_one_edge_to_a_pair(graph.edges, even_opposite=False)  # those are a cycle
-    if "->" in marks and len(order := wiring.topological()) < wiring.size:
+    if {"--", "->"} <= marks:  # with a cycle, as PC may give, it can still be drawn and compared
+        _check_one_edge_to_a_pair(graph.edges)
+    elif "->" in marks and (found := cycle(wiring)):
         raise IndepError(
-            f"the graph has a cycle: {_cycle(wiring, set(order))}; if that is feedback, say so "
+            f"the graph has a cycle: {found}; if that is feedback, say so "
             'with kind="cyclic" or --kind cyclic, or linear-cyclic for a linear model'
         )
 
@@ -78,23 +78,26 @@ def _example(graph: Unchecked, *marks: str) -> str:
     return edge_statements([next(edge for edge in graph.edges if edge[1] in marks)])[0]
 
 
-def _check_one_edge_to_a_pair(edges: Sequence[Edge], even_opposite: bool) -> None:
+def _check_one_edge_to_a_pair(edges: Sequence[Edge]) -> None:
     joined: dict[frozenset[Node], Edge] = {}
     for edge in edges:
         other = joined.setdefault(frozenset(edge[::2]), edge)
-        if other is not edge and (even_opposite or edge[1] != other[1]):
+        if other is not edge:
             both = " and ".join(edge_statements([other, edge]))
             raise IndepError(f"{words.names(other[::2])} are joined by both {both}")
 
 
-def _cycle(wiring: Wiring, acyclic: set[int]) -> str:
-    """Climb from a node that could not be sorted until one comes up again."""
+def cycle(wiring: Wiring) -> str:
+    """A directed cycle, or "". Climb from a node that can't be sorted until one comes up again."""
+    if len(order := wiring.topological()) == wiring.size:
+        return ""
+    acyclic = set(order)
     node = next(node for node in range(wiring.size) if node not in acyclic)
     step: dict[int, int] = {}
     while node not in step:
         step[node] = len(step)
         node = next(p for p in wiring.linked(node, HEAD, TAIL) if p not in acyclic)
-    cycle = [words.name(wiring.names[k]) for k in (node, *reversed(list(step)[step[node] :]))]
-    if len(cycle) > 30:
-        cycle[20:-5] = [f"({len(cycle) - 25:,} more)"]
-    return " -> ".join(cycle)
+    names = [words.name(wiring.names[k]) for k in (node, *reversed(list(step)[step[node] :]))]
+    if len(names) > 30:
+        names[20:-5] = [f"({len(names) - 25:,} more)"]
+    return " -> ".join(names)

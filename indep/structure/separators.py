@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any
 
 from indep import limits
-from indep.core import arrows, kinds
+from indep.core import kinds
 from indep.core.blocks import Block, Indent, Sentence, lead
 from indep.core.claim import Claim
 from indep.core.edges import MARKS
@@ -176,12 +176,9 @@ class Constraints:
 
     def notes(self) -> list[Block]:
         """Between an exposure and an outcome, people want an adjustment set."""
-        said, (x, y, _) = self.question.graph._attributes, self.question.sets
-
-        def marked(nodes: list[Node], flag: str) -> bool:
-            return any(arrows.is_set(said.get(node, {}).get(flag, "no")) for node in nodes)
-
-        if not any(marked(a, "exposure") and marked(b, "outcome") for a, b in ((x, y), (y, x))):
+        graph, x, y = self.question.graph, set(self.question.x), set(self.question.y)
+        exposures, outcomes = map(graph._flagged, ("exposure", "outcome"))
+        if all(a.isdisjoint(exposures) or b.isdisjoint(outcomes) for a, b in ((x, y), (y, x))):
             return []
         return [
             Sentence(

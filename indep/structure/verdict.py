@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from indep.core.arrows import is_set
 from indep.core.blocks import Block, Indent, Sentence, lead
 from indep.core.claim import Claim, ClaimLike, as_claim
 from indep.core.graph import Graph, GraphLike, Node, as_graph
@@ -54,11 +53,7 @@ class GraphVerdict(Verdict):
         """Nodes marked `[observed]` or `[adjusted]` that would turn the verdict if given."""
         graph, (x, y, given) = self.graph, self.question.sets
         named = {*x, *y, *self.question.known}
-        marked = [
-            node
-            for node, said in graph._attributes.items()
-            if node not in named and any(is_set(said.get(flag, "no")) for flag in _MARKED_AS_GIVEN)
-        ]
+        marked = roles.unknown(graph._flagged(*_MARKED_AS_GIVEN), named)
 
         def turns(nodes: list[Node]) -> bool:
             return roles.separated(graph, x, y, given + nodes) != self.separated
