@@ -52,7 +52,7 @@ def later(steps, node):
     return f"{variable}[{int(time) + steps}]"
 
 
-@job("templates", target=1 / 3)
+@job("templates", target=0.34)  # at most three times the cost
 def separated():
     """The timed DAG starts at time 1, so the answers are compared with a much longer one."""
     for name, template in templates():
