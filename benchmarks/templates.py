@@ -60,7 +60,8 @@ def separated():
         dag = indep.Graph(unrolled.edges, nodes=unrolled.nodes)  # without roles, which is fastest
         nodes, random = [node for node in dag.nodes if node not in unrolled.fixed], Random(0)
         picks = (random.sample(nodes, random.randint(2, 7)) for _ in range(500))
-        plain = [(x, y, given) for x, y, *given in picks]
+        # As when they are typed, names equal the graph's own strings but are other objects.
+        plain = [(x, y, given) for x, y, *given in (map("".join, pick) for pick in picks)]
         named = at_time if template.temporal else str
         asked = [(named(x), named(y), list(map(named, given))) for x, y, given in plain]
 
