@@ -30,10 +30,8 @@ def kind_of(source: Any) -> SourceKind:
         return "claims" if states_a_claim(source) else "a graph"
     if isinstance(source, Distribution):
         return "a distribution"
-    if (
-        hasattr(type(source), "columns")
-        or hasattr(source, "columns")
-        or (isinstance(source, Mapping) and not isinstance(source, Set))
+    if hasattr(type(source), "columns") or (
+        isinstance(source, Mapping) and not isinstance(source, Set)
     ):
         return "data"
     if isinstance(source, Claim) or (isinstance(source, Listing) and source.key == "claims"):

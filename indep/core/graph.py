@@ -133,13 +133,13 @@ class Graph:
 
     def _validate(self, kind: str) -> None:
         vars(self)["_declared"] = validation.checked_kind(self, kind)
+        self._settle()
         if kind and self._marks:
             validation.check_expected(self.kind, kind)
         if self.temporal or self._plates:
             indices.check_template(
                 self.nodes, self.edges, self._plates, feedback=bool(self._declared)
             )
-        self._settle()
 
     def _settle(self) -> None:
         has_roles = bool(self.fixed or self.deterministic or self.selected)

@@ -64,7 +64,7 @@ _REFUSED = {
     "random_model": f"cyclic {_TEMPLATES}",
     "audit": _TEMPLATES,
     "draw": "",
-    "explore": "cyclic time",
+    "explore": "time",
     "quiz": "time",
 }
 JOBS = {job: frozenset(refused.split()) for job, refused in _REFUSED.items()}

@@ -155,7 +155,7 @@ def _drawn(graph: Graph, names: dict[Node, str], direction: str | None) -> dict[
 
     def edge_data(edge: Edge) -> dict[str, Any]:
         u, mark, v = number[edge[0]], edge[1], number[edge[2]]
-        if graph._member is graph:
+        if graph._member is graph or graph.kind == "cyclic":
             ends = ENDS[mark]
         else:
             ends = next(ends for ends in ENDS.values() if v in searched.linked(u, *ends))
@@ -163,6 +163,8 @@ def _drawn(graph: Graph, names: dict[Node, str], direction: str | None) -> dict[
             k: t for k, t in graph.edge_attributes.get(edge, {}).items() if t and k in _EDGE_TEXTS
         }
         found = {"u": u, "mark": mark, "v": v, "ends": ends, "said": said}
+        if graph._loops.get(edge[0], "none") == graph._loops.get(edge[2]):
+            found["inLoop"] = True
         curve = layout.curve(edge)
         return found if len(curve) == 2 else {**found, "curve": list(map(at, curve))}
 
@@ -194,7 +196,8 @@ def explore(
     graph = kinds.require(as_graph(g), "explore")
     check_options(theme, direction)
     limits.PAGE_NODES.check(len(graph.nodes))
-    limits.PAGE_EDGES.check(graph._kernel.edge_count)
+    limits.PAGE_EDGES.check(len(graph.edges))
+    graph._kernel  # noqa: B018 (a graph that can't be asked is refused now)
     roles.known(graph)  # which refuses a role that has no meaning in this kind of graph
     askable = graph.nodes if ask is None else tuple(graph.ordered(ask))
     chosen = graph.observed if observe is None else graph.ordered(observe)

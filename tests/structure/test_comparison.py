@@ -114,3 +114,13 @@ def test_each_pair_has_the_separator_that_is_nearest_to_its_first_node(seed):
     expected = [claim for claim in claims if not indep.check(learned, claim)]
     assert expected and list(indep.compare(true, learned).missed_claims) == expected
     assert list(indep.compare(indep.cpdag(true), learned).missed_claims) == expected
+
+
+def test_a_cycle_beside_undirected_edges_is_compared_and_drawn_but_not_asked():
+    learned = Graph("A -> B -> C -> A; C -> D; D -- E")
+    result = indep.compare("A -> B -> C -> D -> E", learned)
+    assert (result.shd, result.extra, result.equivalent) == (2, (("C", "->", "A"),), None)
+    assert "the cycle A -> B -> C -> A" in str(result) and "1 extra" in indep.draw(result).svg
+    for ask in (indep.independences, indep.cpdag, indep.moralize, indep.pag, indep.factorization):
+        with pytest.raises(indep.IndepError, match="stands for no DAG: it has the cycle"):
+            ask(learned)

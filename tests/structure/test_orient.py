@@ -1,7 +1,12 @@
+from random import Random
+
 import pytest
 
 import indep
 from indep import Graph, IndepError, explain_orientation
+from tests import ancestral_graphs
+
+NODES = tuple("abcd")
 
 
 @pytest.mark.parametrize(
@@ -49,3 +54,35 @@ def test_known_arrows_are_not_called_forced():
 def test_knowledge_that_does_not_fit_is_refused(known, cause):
     with pytest.raises(IndepError, match=cause):
         indep.orient("A -- B -- C; X -> Y", known)
+
+
+@pytest.mark.parametrize("skeleton", ancestral_graphs.skeletons(NODES)[1:], ids=str)
+def test_a_pag_gains_the_marks_of_all_its_mags_that_keep_the_known_ones(skeleton):
+    random = Random(0)
+    for mags in ancestral_graphs.classes(NODES, skeleton).values():
+        marks = ancestral_graphs.shared_marks(mags)
+        pag = Graph(ancestral_graphs.edges_from(marks), nodes=NODES, kind="pag")
+        for _ in range(8):
+            ends = random.sample(sorted(marks), random.randint(1, min(3, len(marks))))
+            told = {end: random.choice("->") for end in ends}
+            circles = {end[::-1]: "o" for end in told}
+            known = Graph(ancestral_graphs.edges_from(circles | told), kind="pag")
+            kept = [mag for mag in mags if told.items() <= ancestral_graphs.ends(mag).items()]
+            if kept:
+                found = ancestral_graphs.ends(indep.orient(pag, known).edges)
+                assert found == ancestral_graphs.shared_marks(kept)
+            else:
+                with pytest.raises(IndepError, match="can't hold"):
+                    indep.orient(pag, known)
+
+
+def test_a_forced_mark_has_its_reason():
+    result = explain_orientation("A o-o B o-o C", "A o-> B")
+    assert result.oriented == Graph("A o-> B -> C")
+    assert [str(mark.end) for mark in result.forced] == ["tail at B", "arrowhead at C"]
+    assert "the unshielded collider" in result.to_dict()["forced"][0]["why"]
+    assert "2 forced marks" in indep.draw(result).svg
+    with pytest.raises(IndepError, match="B -> A can't hold: the graph has B <-o A"):
+        indep.orient("A o-> B <-o C", "B -> A")
+    with pytest.raises(IndepError, match="no MAG fits"):
+        indep.orient("A o-> B o-o C <-o D")

@@ -83,7 +83,10 @@ def compare_with_python(evaluate, cases, typed=True):
             if witness := answer["witness"]:
                 trail = _in_python(verdict, witness)
                 assert trail.active
-                assert len(trail.nodes) == len(verdict.witness.nodes)
+                longer = len(trail.nodes) - len(verdict.witness.nodes)
+                assert longer == 0 or (
+                    longer < 0 and graph.kind == "cyclic"
+                )  # Python's need not be shortest
             else:
                 assert bool(answer["blocked"]) == bool(verdict.blocking.trails)
                 assert not any(_in_python(verdict, each).active for each in answer["blocked"])

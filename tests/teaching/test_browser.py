@@ -59,6 +59,7 @@ def test_the_search_is_pythons_on_large_graphs_with_roles(visit):
         "a o-> c <-o b; c -> d; e o-o a",
         "mag { a -- b -> c <-> d; c -> e }",
         "linear-cyclic { a -> x -> y -> x; b -> y }",
+        "cyclic { a -> x -> y -> z -> x; b -> y; z -> c; b <-> z; c -> d -> c }",
     ],
 )
 def test_other_kinds_answer_as_in_python_and_can_be_moved_but_not_rewired(visit, source):

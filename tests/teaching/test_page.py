@@ -30,7 +30,6 @@ def test_latent_nodes_are_observable_only_on_request():
         ("A", {}, "at least two nodes"),
         ([(k, k + 1) for k in range(2000)], {}, "2,000 nodes on a clickable page"),
         ("X[t-1] -> X[t]", {}, "unroll"),
-        ("cyclic { a -> b -> a }", {}, "nonlinear feedback"),
         ("A -> B", {"observe": "C"}, "unknown node 'C'"),
         ("A -> B", {"theme": "pink"}, "unknown theme"),
         ("A -> B", {"direction": "up"}, "unknown direction"),

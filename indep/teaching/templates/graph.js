@@ -127,7 +127,7 @@ function checked(graph) {
   const timed = graph.nodes.find(({ name }) => /\[[^[\]]*\bt\b[^[\]]*\]$/.test(name) && !originals.has(name));
   if (timed) throw new Refusal(words("time", { node: timed.name }));
   if (structure(graph) === structure(data.graph))
-    return { ...graph, edges: graph.edges.map((edge, k) => ({ ...edge, ends: data.graph.edges[k].ends })) };
+    return { ...graph, edges: graph.edges.map((edge, k) => ({ ...edge, ends: data.graph.edges[k].ends, inLoop: data.graph.edges[k].inLoop })) };
   const marks = new Set(graph.edges.map((edge) => edge.mark));
   if (graph.wrapper || [...marks].some((mark) => mark.includes("o")) || (marks.has("--") && marks.size > 1))
     throw new Refusal(words("kinds"));

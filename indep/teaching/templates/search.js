@@ -6,9 +6,9 @@ const [TAIL, HEAD] = [0, 1];
 // For each node, the steps that leave it.
 function stepsOf(graph) {
   const steps = graph.nodes.map(() => []);
-  graph.edges.forEach(({ u, v, ends: [atU, atV] }, edge) => {
-    steps[u].push({ from: u, to: v, leaves: atU, arrives: atV, edge });
-    steps[v].push({ from: v, to: u, leaves: atV, arrives: atU, edge });
+  graph.edges.forEach(({ u, v, ends: [atU, atV], inLoop }, edge) => {
+    steps[u].push({ from: u, to: v, leaves: atU, arrives: atV, edge, inLoop });
+    steps[v].push({ from: v, to: u, leaves: atV, arrives: atU, edge, inLoop });
   });
   return steps;
 }
@@ -38,6 +38,11 @@ function knownNodes(graph, steps, given) {
   return known;
 }
 
+// Under σ-separation, an arrow that stays in its loop lets the ball through an observed node just
+// as an arrowhead there would.
+const arrival = (step, observed) => (step.inLoop && observed.has(step.to) ? HEAD : step.arrives);
+const departure = (step, observed) => (step.inLoop && observed.has(step.from) ? HEAD : step.leaves);
+
 // For each node that a ball from x reaches, the last step of a shortest trail to it.
 function roll(steps, x, observed, isOpen) {
   const arrivals = new Map([TAIL, HEAD].map((mark) => [2 * x + mark, null]));
@@ -45,9 +50,10 @@ function roll(steps, x, observed, isOpen) {
   for (const [port, last] of arrivals)
     for (const step of port === 2 * x + HEAD ? [] : steps[port >> 1]) {
       const rule = data.passes[+observed.has(step.from)][+isOpen(step.from)];
-      if (arrivals.has(2 * step.to + step.arrives) || (last && !rule[last.arrives][step.leaves])) continue;
+      const nextPort = 2 * step.to + arrival(step, observed);
+      if (arrivals.has(nextPort) || (last && !rule[port & 1][departure(step, observed)])) continue;
       const next = { ...step, last };
-      arrivals.set(2 * step.to + step.arrives, next);
+      arrivals.set(nextPort, next);
       if (!reached.has(step.to)) reached.set(step.to, next);
     }
   return reached;
@@ -62,7 +68,7 @@ function solve(graph, x, y, given) {
   function junction(before, after) {
     const node = after.from;
     const collider = before.arrives === HEAD && after.leaves === HEAD;
-    const open = data.passes[+known.has(node)][+above.has(node)][before.arrives][after.leaves];
+    const open = data.passes[+known.has(node)][+above.has(node)][arrival(before, known)][departure(after, known)];
     const descent = [];
     for (let step = collider && above.get(node); step; step = above.get(step.from)) descent.push(step);
     return { node, before, after, collider, open, descent, status: known.get(descent.at(-1)?.from ?? node) };

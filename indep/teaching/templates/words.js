@@ -61,8 +61,8 @@ const parentsOf = (answer, node) =>
 
 function reasonAt(graph, answer, junction) {
   const { node, collider, descent, status } = junction;
-  const key = collider ? (descent.length ? "opened from below" : status ? "open collider" : "blocked collider") : status ? "blocked" : "open";
-  const parents = !collider && status === "determined" ? parentsOf(answer, node) : [];
+  const key = collider ? (descent.length ? "opened from below" : status ? "open collider" : "blocked collider") : !status ? "open" : junction.open ? "in a loop" : "blocked";
+  const parents = !junction.open && status === "determined" ? parentsOf(answer, node) : [];
   const kind = kindOf(graph, junction);
   return [
     kind && `${kind}, `,
