@@ -348,8 +348,9 @@ def misspelling(key: str, value: str | None) -> str:
     if key[:1] == "p" and (sorted(key) == sorted("plate") or key in ("plates", "plat", "plte")):
         return f'unknown attribute {key!r}; did you mean plate="N"?'
     if value is None or value.lower() in ("true", "yes", "1"):
-        cutoff = 0.7 if value is None else 0.8  # DOT has fixedsize=true
-        for near in get_close_matches(key[:40], _MEANT, 1, cutoff):
+        # With a value it may be another attribute, such as DOT's fixedsize=true or selection=yes.
+        meant, cutoff = (_MEANT, 0.7) if value is None else (_MEANT.keys() & _SYNONYMS, 0.8)
+        for near in get_close_matches(key[:40], meant, 1, cutoff):
             return f"unknown attribute {key!r}; did you mean [{_MEANT[near]}]?"
     return ""
 

@@ -350,7 +350,13 @@ class Graph:
         return [self.nodes[k] for k in sorted(set(self._wiring.numbers(nodes)))]
 
     def topological_order(self) -> list[Node]:
-        """The nodes, parents before their children."""
+        """The nodes, parents before their children. A graph with a cycle has no such order."""
+        if len(order := self._acyclic_order()) < len(self.nodes):
+            raise IndepError(f"no order fits the cycle {validation.cycle(self._wiring)}")
+        return order
+
+    def _acyclic_order(self) -> list[Node]:
+        """The same for the nodes that are neither on a cycle nor below one."""
         return [self.nodes[k] for k in self._wiring.topological()]
 
     @cached_property

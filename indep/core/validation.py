@@ -63,7 +63,8 @@ def _check_undeclared(graph: Unchecked) -> None:
     if {"--", "<->"} <= marks:
         raise IndepError(
             f"a graph can't have both -- and <-> edges, as in {_example(graph, '--')} and "
-            f'{_example(graph, "<->")}, unless it is a MAG: kind="mag", or --kind mag'
+            f'{_example(graph, "<->")}, unless it is declared: kind="mag" or --kind mag, '
+            "or pag for the output of a learning algorithm"
         )
     if {"--", "->"} <= marks:  # with a cycle, as PC may give, it can still be drawn and compared
         _check_one_edge_to_a_pair(graph.edges)

@@ -60,7 +60,7 @@ def topics_of(graph: Graph, has_numbers: bool) -> list[Topic]:
 
 
 def marked(graph: Graph, flag: str) -> list[Node]:
-    return [node for node in graph.observed if flag in graph.attributes.get(node, {})]
+    return [node for node in graph._flagged(flag) if node in graph.observed]
 
 
 def _round(topics: Sequence[Topic]) -> list[Topic]:

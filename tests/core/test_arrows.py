@@ -202,3 +202,10 @@ def test_what_is_only_drawn_is_no_part_of_the_model():
         assert each.edge_attributes == {("z", "->", "x"): {"label": "0.4"}}
         assert list(each.drawing.edges) == [("x", "->", "z"), ("x", "->", "more")]
         assert (each.drawing.rows, each.drawing.options) == ((("x", "z"),), {"rankdir": "LR"})
+
+
+def test_a_word_with_a_value_is_no_misspelt_role():
+    assert Graph('a [selection="yes", constant=1]').attributes["a"].keys() == {
+        "selection",
+        "constant",
+    }

@@ -170,3 +170,8 @@ def test_a_circle_is_no_tail():
         {"b"},
         {"a", "c"},
     )
+
+
+def test_a_cycle_has_no_topological_order():
+    with pytest.raises(indep.IndepError, match="cycle b -> c -> b"):
+        Graph("cyclic { a -> b -> c -> b }").topological_order()

@@ -140,9 +140,7 @@ def _downward(diagram: Diagram, extra_edges: Sequence[Edge]) -> list[Edge]:
     graph = diagram.graph
     if graph.partly_directed and (pattern := graph._pattern()).extend():
         graph = graph._from_pattern(pattern)
-    order = {
-        n: k for k, n in enumerate(dict.fromkeys([*graph.topological_order(), *diagram.nodes]))
-    }
+    order = {n: k for k, n in enumerate(dict.fromkeys([*graph._acyclic_order(), *diagram.nodes]))}
     edges = [
         (v, mark, u) if mark not in ("->", "o->") and order[u] > order[v] else (u, mark, v)
         for u, mark, v in (*graph.edges, *extra_edges)

@@ -50,7 +50,7 @@ def around_pins(diagram: Diagram, pinned: Mapping[Node, Point]) -> Positions:
     if len(pinned) == len(diagram.nodes):
         return dict(pinned)
     graph = diagram.graph
-    starts, order = dict(pinned), graph.topological_order()
+    starts, order = dict(pinned), graph._acyclic_order()
     for nodes, relatives, step in ((order, graph.parents, 1j), (order[::-1], graph.children, -1j)):
         for k, node in enumerate(nodes):
             near = [starts[other] for other in graph.ordered(relatives([node])) if other in starts]
