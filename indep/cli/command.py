@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
-from indep.core.arrows import DECLARED_KINDS
 from indep.core.blocks import Block, Sentence
+from indep.core.declarations import DECLARED_KINDS
 from indep.core.results import Result
 
 Group = Literal[

@@ -11,9 +11,9 @@ import indep
 from indep import limits
 from indep.cli import terminal
 from indep.core.arguments import resolve
-from indep.core.arrows import Declarations
 from indep.core.claim import Claim, parse_claims
 from indep.core.claim_text import name_list, states_a_claim
+from indep.core.declarations import Declarations
 from indep.core.graph import Graph, Node
 from indep.core.results import Listing, Report, Verdict
 from indep.errors import IndepError, ParseError, UnknownNameError

@@ -2,20 +2,16 @@
 
 import re
 from collections.abc import Hashable, Iterable, Mapping
-from dataclasses import dataclass, field
 from functools import cache
 from itertools import product
 
 from indep import limits
 from indep.core import indices
+from indep.core.declarations import DECLARED_KINDS, FLAGS, ROLES, Declarations, is_set
 from indep.core.edges import Edge
 from indep.core.progress import track
 from indep.core.words import BARE, COMMENT, QUOTED, composed, name, plain_lines, quote, unquote
 from indep.errors import IndepError, ParseError
-
-FLAGS = ("exposure", "outcome", "adjusted", "selected")  # those that dagitty has too
-ROLES = ("latent", "fixed", "deterministic", "selected")
-DECLARED_KINDS = ("mag", "pag", "cyclic", "linear-cyclic")  # what the marks alone don't tell
 
 _LIKE_A_MARK = r"[-<>@\u2010-\u2015\u2212\u2190-\u21ff\u27f5-\u27ff]+|\\(?:to\b|[a-zA-Z]*arrow)"
 _KINDS = "dag|pdag|cpdag|admg|graph|digraph|ug|" + "|".join(DECLARED_KINDS)
@@ -64,29 +60,6 @@ def _tokens(spaced: bool) -> re.Pattern[str]:
         r"|(?P<end>\Z)"
         rf"|(?P<other>{_LIKE_A_MARK}|[\s\S]))"
     )
-
-
-@dataclass
-class Declarations:
-    """What a source says of a graph, before any of it is checked.
-
-    The keys of `edge_attributes` are edges as they stand in `edges`. `rows` and `options` are
-    wishes for its figure.
-    """
-
-    nodes: dict[Hashable, None] = field(default_factory=dict)
-    edges: list[Edge] = field(default_factory=list)
-    latent: list[Hashable] = field(default_factory=list)
-    attributes: dict[Hashable, dict[str, str]] = field(default_factory=dict)
-    kind: str = ""
-    edge_attributes: dict[Edge, dict[str, str]] = field(default_factory=dict)
-    rows: list[list[Hashable]] = field(default_factory=list)
-    options: dict[str, str] = field(default_factory=dict)
-
-
-def is_set(flag: object) -> bool:
-    """Whether the value of a flag says yes. No value at all does."""
-    return str(flag).strip().lower() not in ("no", "false", "0", "0.0")
 
 
 def parse(text: str) -> Declarations:

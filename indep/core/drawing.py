@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 
-from indep.core.arrows import Declarations, is_set
+from indep.core.declarations import Declarations, is_set
 from indep.core.edges import REVERSED, Edge, Node, forward
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, NoReturn, TypeAlias, cast
 
 from indep.core import ancestral, arrows, feedback, indices, notebook, validation, words
 from indep.core.arguments import several
-from indep.core.arrows import ROLES, Declarations
+from indep.core.declarations import FLAGS, ROLES, Declarations, is_set
 from indep.core.drawing import take_drawing
 from indep.core.edges import CIRCLES, ENDS, REVERSED, forward, identity, numbered
 from indep.core.edges import MARKS as MARKS
@@ -116,9 +116,9 @@ class Graph:
         plates = {}
         for node, said in described.items():
             for role in roles.keys() & said.keys():
-                if arrows.is_set(said[role]):
+                if is_set(said[role]):
                     roles[role].append(node)
-                if role == "latent" or not arrows.is_set(said[role]):
+                if role == "latent" or not is_set(said[role]):
                     del said[role]
             if "plate" in said and (around := indices.plates(str(said["plate"]))):
                 plates[node] = around
@@ -342,7 +342,7 @@ class Graph:
         """The nodes marked with any of these flags, such as `exposure`."""
         described = self._attributes.items()
         return self.ordered(
-            [n for n, said in described if any(arrows.is_set(said.get(f, "no")) for f in flags)]
+            [n for n, said in described if any(is_set(said.get(f, "no")) for f in flags)]
         )
 
     def ordered(self, nodes: Nodes) -> list[Node]:
@@ -443,7 +443,7 @@ class Graph:
             graph.graph["kind"] = self._declared
         graph.add_nodes_from(self.nodes)
         for node, texts in self._attributes.items():  # networkx's writers would drop a flag's ""
-            flags = {key: True for key in (*ROLES, *arrows.FLAGS) if texts.get(key) == ""}
+            flags = {key: True for key in (*ROLES, *FLAGS) if texts.get(key) == ""}
             graph.nodes[node].update({**texts, **flags})
         graph.add_nodes_from((node, {"latent": True}) for node in self.latent)
         for edge in self.edges:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from indep.core import ancestral, words
-from indep.core.arrows import DECLARED_KINDS, edge_statements
+from indep.core.arrows import edge_statements
+from indep.core.declarations import DECLARED_KINDS
 from indep.core.edges import CIRCLES, Edge, Node
 from indep.errors import IndepError, UnknownNameError
 from indep.kernel import HEAD, TAIL, Wiring

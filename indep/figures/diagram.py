@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from indep.core import indices, words
-from indep.core.arrows import ROLES, is_set
+from indep.core.declarations import ROLES, is_set
 from indep.core.graph import Edge, Graph, Node
 from indep.figures import themes
 from indep.figures.themes import Override

@@ -6,7 +6,7 @@ from math import isfinite
 from typing import Any
 
 from indep.core import arrows, words
-from indep.core.arrows import FLAGS, ROLES, Declarations, is_set
+from indep.core.declarations import FLAGS, ROLES, Declarations, is_set
 from indep.errors import IndepError
 from indep.io import extras
 

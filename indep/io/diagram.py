@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 from indep.core import words
-from indep.core.arrows import DECLARED_KINDS, Declarations
+from indep.core.declarations import DECLARED_KINDS, Declarations
 from indep.errors import IndepError
 from indep.io import conventions, extras
 

@@ -6,7 +6,7 @@ Each function knows a dialect by its signs, and rewrites the diagram in our own 
 import re
 from collections.abc import Hashable
 
-from indep.core.arrows import Declarations
+from indep.core.declarations import Declarations
 from indep.errors import IndepError
 from indep.io import extras, junctions
 from indep.io.conventions import MARK_KEYS, NODE_FLAGS, NODE_KEYS, edge_mark, is_latent

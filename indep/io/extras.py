@@ -7,7 +7,7 @@ from collections.abc import Collection, Hashable, Mapping
 from urllib.parse import parse_qsl, quote_plus
 
 from indep.core import arrows
-from indep.core.arrows import Declarations
+from indep.core.declarations import Declarations
 from indep.core.drawing import take_drawing
 
 KEY = "attributes"

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Mapping
 from typing import Any
 
-from indep.core.arrows import Declarations
+from indep.core.declarations import Declarations
 from indep.errors import IndepError
 from indep.io import dialects
 from indep.io.conventions import (

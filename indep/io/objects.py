@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from functools import lru_cache
 from typing import Any
 
-from indep.core.arrows import Declarations
+from indep.core.declarations import Declarations
 from indep.errors import IndepError
 
 _ARRAYS = ("numpy.ndarray", "pandas.Series", "pandas.Index")

@@ -3,7 +3,7 @@
 import os
 from typing import TYPE_CHECKING
 
-from indep.core.arrows import Declarations
+from indep.core.declarations import Declarations
 from indep.core.graph import Graph
 from indep.errors import IndepError
 from indep.io import files, sources

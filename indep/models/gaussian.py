@@ -229,7 +229,7 @@ class LinearGaussian(Gaussian):
     def _solve(self, rows: Array) -> Array:
         """The variables from the terms that are added to their equations."""
         number = self.graph._wiring.number
-        turn = {node: k for k, node in enumerate(self.graph.topological_order())}
+        turn = {node: k for k, node in enumerate(self.graph._acyclic_order())}
         if len(turn) < len(number):
             rows = self._feedback @ rows
         else:

@@ -11,7 +11,7 @@ from math import prod
 from typing import NamedTuple, TypeAlias
 
 from indep import limits
-from indep.limits.guard import Limit
+from indep.limits import Limit
 from indep.models.variables import refuse_large
 
 MAX_CELLS = limits.TABLE_CELLS.most

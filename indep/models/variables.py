@@ -14,7 +14,7 @@ from indep.core.arguments import as_seed, resolve, several
 from indep.core.graph import Node, Nodes
 from indep.core.phrases import Phrase, join, name
 from indep.errors import IndepError, OverlapError, UnknownNameError
-from indep.limits.guard import Limit
+from indep.limits import Limit
 
 Array: TypeAlias = NDArray[np.float64]
 State: TypeAlias = Hashable

@@ -9,8 +9,9 @@ from functools import cached_property
 from typing import Any
 
 from indep import limits
-from indep.core import arrows, kinds, words
+from indep.core import kinds, words
 from indep.core.claim import Claim, ClaimLike, as_claim
+from indep.core.declarations import FLAGS, ROLES, is_set
 from indep.core.edges import ENDS, REVERSED
 from indep.core.graph import Edge, Graph, GraphLike, Node, Nodes, as_graph
 from indep.core.phrases import Text, join, name
@@ -36,7 +37,7 @@ from indep.teaching.wording import LEGEND, SENTENCES
 TITLE = "Which nodes are independent?"
 SPREAD = 1.2  # every node keeps room for a note, where one figure has notes at only a few
 _NODE_TEXTS = ("pos", "label", "plate")
-_NODE_FLAGS = (*arrows.ROLES, *arrows.FLAGS, "observed")
+_NODE_FLAGS = (*ROLES, *FLAGS, "observed")
 _EDGE_TEXTS = ("label", "style", "beta")
 
 
@@ -105,7 +106,7 @@ def _rules() -> dict[str, Any]:
         "ends": ENDS,
         "signs": SIGNS,
         "reversed": REVERSED,
-        "roles": arrows.ROLES,
+        "roles": ROLES,
         "attributes": {key: key for key in (*_NODE_FLAGS, *_NODE_TEXTS)}
         | dict.fromkeys(("hidden", "unobserved"), "latent"),
         "textAttributes": _NODE_TEXTS,
@@ -145,7 +146,7 @@ def _drawn(graph: Graph, names: dict[Node, str], direction: str | None) -> dict[
     def node_data(node: Node) -> dict[str, Any]:
         said = {"latent": ""} if node in graph.latent else {}
         for key, text in graph.attributes.get(node, {}).items():
-            if key in _NODE_FLAGS and arrows.is_set(text):
+            if key in _NODE_FLAGS and is_set(text):
                 said[key] = ""
             elif key in ("label", "plate") and text:
                 said[key] = text

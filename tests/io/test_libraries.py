@@ -152,7 +152,7 @@ def test_causal_learn_latent_nodes_pags_and_results():
     theirs.set_pag(True)
     assert Graph(theirs).kind == "pag"
     assert Graph(CausalGraph(2)) == Graph("X1 -- X2")
-    with pytest.raises(IndepError, match="an edge is"):
+    with pytest.raises(IndepError, match="give that item alone"):
         Graph((theirs, theirs.get_graph_edges()))  # all that fci returns
 
 

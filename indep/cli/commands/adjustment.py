@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 import indep
 from indep.cli.command import GRAPH, LIMIT, Output, argument, command, node_option, switch
 from indep.cli.inputs import limited, load_graph, nodes
-from indep.core import arrows
 from indep.core.blocks import Block, Sentence
 from indep.core.graph import Graph, Node
 from indep.core.phrases import braced
@@ -57,7 +56,7 @@ def adjust(args: Namespace) -> object:
     graph = load_graph(args.graph)
     x, y = _side(graph, args.x, "exposure"), _side(graph, args.y, "outcome")
     include, exclude = nodes(graph, args.include), nodes(graph, args.exclude)
-    marked = [node for node in _marked(graph, "adjusted") if node not in x + y]
+    marked = [node for node in graph._flagged("adjusted") if node not in x + y]
     job = _job(args, "marked" if marked and not (include or exclude) else "every")
     if job == "instruments":
         return limited(indep.instruments(graph, x, y, exclude=exclude), args)
@@ -76,13 +75,8 @@ def adjust(args: Namespace) -> object:
     return _report(verdict, sets, job, args)
 
 
-def _marked(graph: Graph, flag: str) -> list[Node]:
-    said = graph.attributes
-    return graph.ordered([v for v in said if flag in said[v] and arrows.is_set(said[v][flag])])
-
-
 def _side(graph: Graph, word: str | None, flag: str) -> list[Node]:
-    found = _marked(graph, flag) if word is None else nodes(graph, word)
+    found = graph._flagged(flag) if word is None else nodes(graph, word)
     if not found:
         raise IndepError(f"name the {flag}, as in indep adjust GRAPH X Y, or mark it [{flag}]")
     return found

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from indep.core import words
 from indep.core.arguments import resolve
-from indep.core.arrows import Declarations
+from indep.core.declarations import Declarations
 from indep.core.edges import CIRCLES, Edge
 from indep.core.graph import Graph
 from indep.errors import IndepError, UnknownNameError

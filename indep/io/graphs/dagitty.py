@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from indep.core import arrows, words
-from indep.core.arrows import FLAGS, ROLES, Declarations
+from indep.core.declarations import FLAGS, ROLES, Declarations
 from indep.errors import IndepError
 from indep.io import extras
 from indep.io.conventions import position

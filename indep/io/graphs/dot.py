@@ -6,7 +6,7 @@ from html import unescape
 from typing import TYPE_CHECKING
 
 from indep.core import indices
-from indep.core.arrows import Declarations
+from indep.core.declarations import Declarations
 from indep.errors import IndepError, ParseError
 from indep.io import dialects, extras, graphviz
 from indep.io.conventions import (

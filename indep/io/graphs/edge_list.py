@@ -9,8 +9,8 @@ from unicodedata import normalize
 from urllib.parse import parse_qsl, urlencode
 
 from indep.core import words
-from indep.core.arrows import FLAGS, ROLES, Declarations, is_set
 from indep.core.cells import guarded
+from indep.core.declarations import FLAGS, ROLES, Declarations, is_set
 from indep.core.edges import REVERSED, Edge
 from indep.core.graph import Graph
 from indep.core.progress import track

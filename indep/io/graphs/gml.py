@@ -7,7 +7,7 @@ from typing import Any
 import networkx as nx
 
 from indep import limits
-from indep.core.arrows import Declarations
+from indep.core.declarations import Declarations
 from indep.core.progress import track
 from indep.errors import IndepError
 from indep.io import dialects

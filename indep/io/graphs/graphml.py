@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 from xml.etree import ElementTree
 
-from indep.core.arrows import Declarations
+from indep.core.declarations import Declarations
 from indep.errors import UnknownNameError
 from indep.io import dialects, extras
 from indep.io.conventions import NODE_FLAGS, NODE_KEYS, position, upward

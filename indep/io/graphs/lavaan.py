@@ -7,7 +7,7 @@ from math import comb
 from typing import NamedTuple
 
 from indep import limits
-from indep.core.arrows import Declarations
+from indep.core.declarations import Declarations
 from indep.core.progress import track
 from indep.io.faults import fault, shown
 

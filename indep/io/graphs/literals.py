@@ -5,7 +5,7 @@ from typing import Any
 
 from indep import limits
 from indep.core import arrows
-from indep.core.arrows import Declarations
+from indep.core.declarations import Declarations
 from indep.core.edges import Edge
 from indep.errors import ParseError
 from indep.io.faults import fault, shown

@@ -2,7 +2,7 @@
 
 import re
 
-from indep.core.arrows import Declarations
+from indep.core.declarations import Declarations
 from indep.errors import IndepError
 from indep.io import formats
 from indep.io.faults import Lines, fault

@@ -9,7 +9,7 @@ from collections.abc import Hashable
 from urllib.parse import unquote_plus
 
 from indep import limits
-from indep.core.arrows import Declarations
+from indep.core.declarations import Declarations
 from indep.errors import ParseError
 from indep.io import dialects, extras
 from indep.io.conventions import LATENT_KEYS, NODE_FLAGS, mark_of, misspelling

@@ -7,7 +7,7 @@ from itertools import count
 from typing import TYPE_CHECKING
 from urllib.parse import quote_plus
 
-from indep.core.arrows import Declarations
+from indep.core.declarations import Declarations
 from indep.core.edges import Edge
 from indep.io import extras
 from indep.io.conventions import MISSING, NODE_FLAGS

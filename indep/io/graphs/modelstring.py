@@ -2,7 +2,7 @@
 
 import re
 
-from indep.core.arrows import Declarations
+from indep.core.declarations import Declarations
 from indep.core.progress import track
 from indep.errors import ParseError
 from indep.io.faults import Lines, shown

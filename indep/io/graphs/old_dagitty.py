@@ -4,7 +4,7 @@ import re
 from collections.abc import Hashable
 from urllib.parse import unquote
 
-from indep.core.arrows import Declarations
+from indep.core.declarations import Declarations
 from indep.core.progress import track
 from indep.errors import UnknownNameError
 from indep.io.conventions import describe, downward

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from indep import limits
 from indep.core import words
-from indep.core.arrows import Declarations
+from indep.core.declarations import Declarations
 from indep.errors import IndepError, UnknownNameError
 from indep.io import formats
 from indep.io.conventions import downward, upward

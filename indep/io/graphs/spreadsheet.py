@@ -6,8 +6,8 @@ from functools import lru_cache
 from math import nan
 
 from indep.core import words
-from indep.core.arrows import Declarations
 from indep.core.cells import decimal_mark, number
+from indep.core.declarations import Declarations
 from indep.core.progress import track
 from indep.errors import IndepError, UnknownNameError
 from indep.io.faults import fault, shown

@@ -2,7 +2,7 @@
 
 import re
 
-from indep.core.arrows import Declarations
+from indep.core.declarations import Declarations
 from indep.core.progress import track
 from indep.errors import UnknownNameError
 from indep.io.conventions import ends_of, mark_of

@@ -7,7 +7,8 @@ from math import comb, prod
 from typing import Any, NamedTuple, NoReturn, TypeAlias, TypeVar
 
 from indep import limits
-from indep.core import arrows, words
+from indep.core import words
+from indep.core.declarations import Declarations
 from indep.errors import IndepError, UnknownNameError
 from indep.io.faults import fault
 
@@ -59,9 +60,9 @@ class Network:
                 raise fault(line, f"{words.name(scope[-1])} has a second table")
             children.update(scope[-1:])
 
-    def declarations(self) -> arrows.Declarations:
+    def declarations(self) -> Declarations:
         self.check()
-        found = arrows.Declarations(dict.fromkeys(self.states), attributes=self.attributes)
+        found = Declarations(dict.fromkeys(self.states), attributes=self.attributes)
         scopes = [table.scope for table in self.tables]
         if self.directed:
             found.edges = [(u, "->", scope[-1]) for scope in scopes for u in scope[:-1]]

@@ -7,7 +7,7 @@ from math import inf
 from typing import NamedTuple, TypeAlias
 
 from indep import limits
-from indep.core.arrows import Declarations
+from indep.core.declarations import Declarations
 from indep.core.graph import Node
 from indep.structure.templates.template import Link, Template, Variable
 from indep.structure.templates.terms import Term

@@ -9,7 +9,7 @@ from math import prod
 from typing import Any, NamedTuple
 
 from indep.core import indices
-from indep.core.arrows import ROLES
+from indep.core.declarations import ROLES
 from indep.core.graph import KIND_NAMES, Graph, Node
 from indep.errors import IndepError
 from indep.structure import roles

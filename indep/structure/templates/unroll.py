@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 from indep import limits
 from indep.core import words
 from indep.core.arguments import resolve, several, whole_number
-from indep.core.arrows import Declarations
+from indep.core.declarations import Declarations
 from indep.core.edges import MARKS
 from indep.core.graph import Graph, GraphLike, Node, Nodes, as_graph
 from indep.core.indices import split

@@ -5,9 +5,9 @@ from functools import cached_property
 from typing import Any
 
 from indep.core import words
-from indep.core.arrows import is_set
 from indep.core.blocks import Block, Sentence, lead
 from indep.core.claim import Claim, ClaimLike, as_claim
+from indep.core.declarations import is_set
 from indep.core.graph import Graph, Node
 from indep.core.indices import time_text
 from indep.errors import IndepError
