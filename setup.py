@@ -1,4 +1,4 @@
-"""What depends on the machine: the compiled kernel, and pygraphviz. All else is in pyproject.toml."""
+"""What depends on the machine: the compiled kernel and pygraphviz. See pyproject.toml too."""
 
 import re
 import runpy

@@ -26,6 +26,8 @@ def duration(seconds):
 
 
 def times(ratio):
+    if ratio < 1:
+        return f"{ratio:.2f}×"
     return f"{ratio:.1f}×" if ratio < 100 else f"{ratio:,.0f}×"
 
 
@@ -46,8 +48,8 @@ def main(wanted):
             cells = (name, race.case, duration(race.ours), peer, times(race.ratio), memory)
             print(f"| {' | '.join(cells)} |", flush=True)
         mean, worst = geometric_mean(ratios.values()), min(ratios, key=ratios.get)
-        result = times(mean) + " (missed)" * (mean < target)
-        summary.append(f"| {name} | {target}× | {result} | {times(ratios[worst])}, {worst} |")
+        result = f"{times(mean)} (missed)" if mean < target else times(mean)
+        summary.append(f"| {name} | {target:.3g}× | {result} | {times(ratios[worst])}, {worst} |")
     print("", *summary, sep="\n")
 
 

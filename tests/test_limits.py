@@ -1,4 +1,4 @@
-"""The manual lists every limit, and one guard refuses. Run this file to renew the manual's tables."""
+"""The manual lists every limit, and one guard refuses. Run this file to renew its tables."""
 
 import re
 from pathlib import Path

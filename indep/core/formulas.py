@@ -169,7 +169,7 @@ def _is_group(token: Any) -> bool:
 
 
 def _argument(tokens: Iterator[Any], depth: int) -> Formula:
-    token = next(tokens, None)
+    token: Any = next(tokens, None)
     if depth > DEEPEST:
         raise _InvalidError
     return _row(token.nodelist, depth + 1) if _is_group(token) else _term(token, tokens, depth + 1)

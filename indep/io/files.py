@@ -79,7 +79,7 @@ def write_files(contents: Mapping[str, bytes | str], stale: Iterable[FilePath] =
     """Write these files and remove the `stale` ones that are not among them: all of it, or none."""
     with transaction() as running:
         running.writes += contents.items()
-        running.stale += map(os.fspath, stale)
+        running.stale += (os.fspath(path) for path in stale)
 
 
 @contextmanager
@@ -184,7 +184,12 @@ def _hidden_beside(path: str) -> str:
 
 def _temporary_beside(path: str, cleanup: ExitStack) -> str:
     name = _hidden_beside(path)
-    cleanup.callback(lambda: os.path.exists(name) and os.unlink(name))
+
+    @cleanup.callback
+    def remove() -> None:
+        if os.path.exists(name):
+            os.unlink(name)
+
     return name
 
 

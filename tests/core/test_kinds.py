@@ -35,6 +35,10 @@ def rows_for(graph):
     return {node: random.integers(2, size=60) for node in graph.nodes}
 
 
+def sizes_for(graph):
+    return 3 if graph.plates else None
+
+
 def joint_for(graph):
     return indep.Factor(dict.fromkeys(graph.nodes, 2), np.ones([2] * len(graph.nodes)))
 
@@ -66,7 +70,9 @@ CALLS = {
     },
     "maximal_cliques": {"maximal_cliques": lambda g, x, y: indep.maximal_cliques(g)},
     "factorization": {"factorization": lambda g, x, y: indep.factorization(g)},
-    "parameter_count": {"parameter_count": lambda g, x, y: indep.parameter_count(g, 2, sizes=3 if g.plates else None)},
+    "parameter_count": {
+        "parameter_count": lambda g, x, y: indep.parameter_count(g, 2, sizes=sizes_for(g))
+    },
     **{
         name: {name: lambda g, x, y, name=name: getattr(indep, name)(g)}
         for name in (

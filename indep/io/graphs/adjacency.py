@@ -82,7 +82,8 @@ def from_matrix(
     from scipy.sparse import coo_array, issparse
 
     try:
-        stored = coo_array(matrix if issparse(matrix) else _floats(matrix), dtype=float, copy=True)
+        numbers: Any = matrix if issparse(matrix) else _floats(matrix)
+        stored = coo_array(numbers, dtype=float, copy=True)
     except (TypeError, ValueError) as error:
         raise IndepError(f"an adjacency matrix has rows and columns of numbers: {error}") from None
     size = stored.shape[0]

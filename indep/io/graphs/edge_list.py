@@ -260,7 +260,7 @@ def compose(graph: Graph, *, delimiter: str = ",") -> str:
             row["label"] = said.pop("label") if _is_plain(said.get("label", "")) else ""
             row[extras.KEY] = urlencode(said)
         rows.append(row)
-    ranks = [(_RANK, urlencode([(node, "") for node in row])) for row in found.rows]
+    ranks = [(_RANK, urlencode([(str(node), "") for node in row])) for row in found.rows]
     whole = {
         "graph_kind": found.kind,
         "graph_attributes": urlencode([*found.options.items(), *ranks]),
