@@ -131,3 +131,23 @@ def race_feedback(kind, case):
 @job("feedback", 1 / 3)
 def feedback():
     return (race_feedback(kind, case) for case in cases() for kind in ("cyclic", "linear-cyclic"))
+
+
+def race_ancestral(convert, case):
+    """A tenth of the nodes are latent, and the DAG that still has them gives the same answers."""
+    dag = indep.Graph(case.graph, latent=case.graph.nodes[::10])
+    graph = convert(dag)
+    questions = [q for q in case.questions(400) if dag.latent.isdisjoint([*q[:2], *q[2]])]
+
+    def answers(graph):
+        return [indep.separated(graph, x, y, given=given) for x, y, given in questions]
+
+    answers(graph)
+    name, peer = f"{case.name}, {graph.kind}", {"indep on a DAG": lambda: answers(dag)}
+    return race(name, lambda: answers(graph), peer, units=len(questions), memory=False)
+
+
+@job("ancestral", 1 / 3)
+def ancestral():
+    for case in cases(large=False):
+        yield from (race_ancestral(convert, case) for convert in (indep.mag, indep.pag))

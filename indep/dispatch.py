@@ -14,7 +14,7 @@ from indep.core.graph import Graph, GraphLike, as_graph
 from indep.core.progress import track
 from indep.core.results import Listing, Report, Verdict
 from indep.errors import IndepError
-from indep.structure.queries import check_claim
+from indep.structure.claims import check_claim
 from indep.structure.verdict import GraphVerdict
 
 if TYPE_CHECKING:

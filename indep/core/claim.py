@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Any, TypeAlias
 
-from indep.core import latex, words
+from indep.core import words
 from indep.core.arguments import resolve, several
 from indep.core.claim_text import Statement, statements
 from indep.core.graph import Graph, Node, Nodes
@@ -134,6 +134,8 @@ class Claim:
 
     def to_latex(self) -> str:
         """The claim for math mode."""
+        from indep.core import latex
+
         x, y, given = map(latex.names, self._parts)
         sign = r"\not\perp" if self._negated else r"\perp"
         return f"{x} {sign} {y}" + (rf" \mid {given}" if given else "")

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import TypeAlias
 
-from indep.core import latex as tex
 from indep.core import words
 from indep.core.blocks import Block, Indent, Table
 from indep.core.phrases import Phrase, Text
@@ -38,8 +37,10 @@ def phrase_html(said: Text, label: Label = str) -> str:
     """
     from html import escape
 
+    from indep.core.latex import name_html
+
     def set_name(node: Hashable) -> str:
-        return f"<bdi>{tex.name_html(label(node))}</bdi>"
+        return f"<bdi>{name_html(label(node))}</bdi>"
 
     return Phrase(said).render(lambda prose: escape(words.printable(prose)), set_name)
 
@@ -64,6 +65,8 @@ def html(blocks: Iterable[Block], label: Label = str) -> str:
 
 def phrase_latex(said: Text, label: Label = str) -> str:
     """For text mode."""
+    from indep.core import latex as tex
+
     line = Phrase(said).render(tex.escape, lambda node: f"${tex.name(label(node))}$")
     return re.sub(r" (\\ensuremath\{\\perp\}|\\textbar\{\}) ", r"~\1~", line)  # a claim stays whole
 

@@ -13,7 +13,7 @@ from indep.core.kinds import require
 from indep.core.results import Result, Verdict
 from indep.distributions.exact import partial_covariance
 from indep.distributions.unrollings import small_unrolling, wide_unrolling
-from indep.structure.queries import check_claim
+from indep.structure.claims import check_claim
 from indep.structure.roles import known
 from indep.structure.templates import verdict as templates
 from indep.structure.verdict import GraphVerdict

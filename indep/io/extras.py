@@ -4,7 +4,6 @@ It is spelled as the query of a URL, `fixed&plate=N`, which needs no escapes in 
 """
 
 from collections.abc import Collection, Hashable, Mapping
-from urllib.parse import parse_qsl, quote_plus
 
 from indep.core import arrows
 from indep.core.declarations import Declarations
@@ -19,6 +18,8 @@ def packed(said: Mapping[str, str], besides: Collection[str] = ()) -> str:
 
 
 def pack(said: Mapping[str, str]) -> str:
+    from urllib.parse import quote_plus  # most files have nothing packed, and it loads slowly
+
     return "&".join(
         f"{quote_plus(key)}={quote_plus(text)}" if text else quote_plus(key)
         for key, text in said.items()
@@ -26,6 +27,8 @@ def pack(said: Mapping[str, str]) -> str:
 
 
 def unpacked(text: str) -> dict[str, str]:
+    from urllib.parse import parse_qsl
+
     return dict(parse_qsl(text, keep_blank_values=True))
 
 

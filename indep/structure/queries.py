@@ -4,12 +4,10 @@ A template's code is loaded only when one is asked.
 """
 
 from indep.core.arguments import several
-from indep.core.claim import ClaimLike
 from indep.core.graph import Graph, GraphLike, Node, Nodes, as_graph
 from indep.structure import blankets, separators
 from indep.structure.blankets import Blanket
 from indep.structure.separators import Separator
-from indep.structure.verdict import GraphVerdict, check_graph
 
 
 def _names_copies(graph: Graph, *parts: list[Node]) -> bool:
@@ -17,14 +15,6 @@ def _names_copies(graph: Graph, *parts: list[Node]) -> bool:
     from indep.structure.templates.terms import as_drawn
 
     return not as_drawn(graph, *parts)
-
-
-def check_claim(graph: Graph, claim: ClaimLike) -> GraphVerdict:
-    if not graph._is_template:
-        return check_graph(graph, claim)
-    from indep.structure.templates import verdict
-
-    return verdict.check(graph, claim)
 
 
 def markov_blanket(g: GraphLike, x: Nodes) -> frozenset[Node]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from indep.core.blocks import Block, Indent, Sentence, lead
 from indep.core.claim import Claim, ClaimLike, as_claim
@@ -12,8 +12,10 @@ from indep.core.results import Verdict
 from indep.structure import roles
 from indep.structure.blocking import Blocking, find_blocking
 from indep.structure.question import Question
-from indep.structure.repair import Repair, find_repair
 from indep.structure.trails import Trail, member_note, shortest_active_trail
+
+if TYPE_CHECKING:
+    from indep.structure.repair import Repair
 
 _MARKED_AS_GIVEN = ("observed", "adjusted")
 
@@ -44,8 +46,10 @@ class GraphVerdict(Verdict):
         """Where the trails are blocked, if the sets are separated."""
         return find_blocking(self.question) if self.separated else None
 
-    def repair(self) -> Repair:
+    def repair(self) -> "Repair":
         """What to add to `given`, or drop from it, to make the claim hold."""
+        from indep.structure.repair import find_repair
+
         return find_repair(self.graph, self.claim)
 
     @cached_property
