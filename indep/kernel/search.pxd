@@ -55,7 +55,7 @@ cdef class Wiring:
     cpdef Routes routes(self, x, y, given, closed=*)
     @cython.locals(k=int)
     cpdef frozenset blanket(self, x, hidden)
-    @cython.locals(node=int, k=int, ends=list)
+    @cython.locals(node=int, k=int, ends=list, tails=list)
     cpdef Wiring moral(self, Py_ssize_t most)
     cpdef list separator(self, x, y, required, barred)
     @cython.locals(k=int, needed=list)

@@ -324,6 +324,7 @@ class Wiring:
         """The undirected graph that joins each node to its blanket, or None past `most` edges."""
         search = self._borrow()
         ends: list[int] = []
+        tails = list(range(0, 2 * self.size, 2))  # shared, as a new int for each end takes 32 bytes
         for node in range(self.size):
             search.flipped = OBSERVED | OPEN
             search.flag(node, OBSERVED | OPEN)
@@ -332,8 +333,8 @@ class Wiring:
             for k in range(1, search.x.count):
                 port = search.x.queue[k]
                 if port >> 1 > node and search.stands_for_node(search.x, port):
-                    ends.append(2 * node)
-                    ends.append(port & ~1)
+                    ends.append(tails[node])
+                    ends.append(tails[port >> 1])
             search.clear()
             if len(ends) > 2 * most:
                 return None
