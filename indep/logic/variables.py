@@ -35,13 +35,17 @@ class Variables:
         limits.PREMISE_VARIABLES.check(len(self.blocks))
         self.size = sum(block[0] in relevant for block in self.blocks)
         self._number = {name: k for k, block in enumerate(self.blocks) for name in block}
+        self._claims: dict[Triple, Claim] = {}  # proofs from one theory share most steps
 
     def triple(self, claim: Claim) -> Triple:
         x, y, z = (sum(1 << k for k in {self._number[n] for n in part}) for part in claim.parts)
         return x, y, z
 
     def claim(self, triple: Triple) -> Claim:
-        return Claim(*({name for k in members(part) for name in self.blocks[k]} for part in triple))
+        if triple not in self._claims:
+            parts = ({name for k in members(part) for name in self.blocks[k]} for part in triple)
+            self._claims[triple] = Claim(*parts)
+        return self._claims[triple]
 
 
 def _relevant(premises: Sequence[Claim], asked: Iterable[Node], places: Places) -> dict[Node, None]:
