@@ -80,7 +80,7 @@ class TemplateVerdict(GraphVerdict):
             scope.append(f"from {time_text(times[0])} to {time_text(times[-1])}")
             others.append("earlier or later times")
         rest = Sentence(f"No trail through {' or '.join(others)} is active either.")
-        return [*lead(f"Unrolled {' and '.join(scope)}: ", reason), rest]
+        return [*lead(f"Take its unrolling {' and '.join(scope)}. ", reason), rest]
 
     def notes(self) -> list[Block]:
         return [*meanings(self.terms), *super().notes()]

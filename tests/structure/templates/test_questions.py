@@ -144,7 +144,7 @@ def test_threads_can_share_a_template():
     [
         (CHAIN, "theta _|_ y | x", "Here x means all the copies."),
         (CHAIN, "x[1] _|_ x | theta", "Here x means all the other copies."),
-        (CHAIN, "x[1] _|_ x[2] | theta", "Unrolled with N=3: "),
+        (CHAIN, "x[1] _|_ x[2] | theta", "Take its unrolling with N=3. "),
         (HMM, "Z[t+1] _|_ Z[t-1] | Z[t], X", "Here X means all the times."),
         (HMM, "X[t+1] _|_ X[t-1] | Z[t]", "No trail through earlier or later times is active"),
         (TOPICS, "theta[1] _|_ theta[2]", "w is marked in the graph as observed"),
