@@ -62,12 +62,16 @@ class Blanket(Result):
         rest = tuple(node for node in self.graph.observed if node not in inside)
         return Claim.trusted((self.x, rest, tuple(self.roles))) if rest and self.x else None
 
-    def blocks(self) -> list[Block]:
+    def _member_blocks(self, counted: bool = True) -> list[Block]:
+        """The title and the table. Names that stand for many copies can't be `counted`."""
         title = "The Markov blanket of " + (names(self.x, 12) or "{}")
         title += " among the observed nodes" if self.graph.latent else ""
         rows = [(name(member.node), member.phrase()) for member in self.members]
         size = f" has {words.count(len(rows), 'node')}:" if rows else " is empty."
-        found: list[Block] = [Sentence(title + size), Indent([Table(rows)])]
+        return [Sentence(title + (size if counted else " is:")), Indent([Table(rows)])]
+
+    def blocks(self) -> list[Block]:
+        found = self._member_blocks()
         known = roles.known(self.graph, self.roles)
         settled = [node for node in self.x if node in known]
         near = self.graph.ordered(

@@ -26,25 +26,31 @@ class Repair(Result):
     add: frozenset[Node] = frozenset()
     drop: frozenset[Node] = frozenset()
 
+    def _in_order(self) -> tuple[list[Node], list[Node]]:
+        return self.graph.ordered(self.add), self.graph.ordered(self.drop)
+
+    def _why_none(self) -> list[Block]:
+        x, y, _ = map(list, self.original.parts)
+        return Constraints.of(self.graph, x, y, (), ()).why_none()
+
     def changes(self) -> Phrase:
         """`add I and drop L`."""
-        changes = (("add ", self.add), ("drop ", self.drop))
-        return join(" and ", (verb + names(self.graph.ordered(of)) for verb, of in changes if of))
+        changes = zip(("add ", "drop "), self._in_order(), strict=True)
+        return join(" and ", (verb + names(of) for verb, of in changes if of))
 
     def blocks(self) -> list[Block]:
         if self.claim is None:
-            x, y, _ = map(list, self.original.parts)
-            reason = Constraints.of(self.graph, x, y, (), ()).why_none()
-            return lead("No conditioning set makes it hold. ", reason)
+            return lead("No conditioning set makes it hold. ", self._why_none())
         if not self.add and not self.drop:
             return [Sentence("It holds as it is.")]
         return [Sentence("To make it hold, " + self.changes() + ": " + self.claim.phrase())]
 
     def to_dict(self) -> dict[str, Any]:
+        add, drop = self._in_order()
         return {
             "claim": self.claim.to_dict() if self.claim else None,
-            "add": self.graph.ordered(self.add),
-            "drop": self.graph.ordered(self.drop),
+            "add": add,
+            "drop": drop,
             "reason": str(self),
         }
 

@@ -4,7 +4,7 @@ If any set separates x from y, one among their ancestors does. A separator is *m
 node can be dropped from it, and *smallest* if no separator has fewer nodes.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -24,6 +24,16 @@ from indep.structure.question import Question
 from indep.structure.trails import Junction, Trail, shortest_active_trail
 
 _Branch = tuple[list[Node], set[Node]]  # the nodes on the side of x, and those pinned in the set
+
+
+def separator_title(
+    x: Sequence[Node], y: Sequence[Node], include: Sequence[Node], exclude: Sequence[Node]
+) -> Phrase:
+    """What is sought, as in "A from B, with C, without D"."""
+    text = join(" from ", (names(side, 12) or "{}" for side in (x, y)))
+    for word, nodes in (("with", include), ("without", exclude)):
+        text += f", {word} " + names(nodes, 12) if nodes else ""
+    return text
 
 
 @dataclass(frozen=True)
@@ -144,11 +154,8 @@ class Constraints:
 
     def title(self) -> Phrase:
         question = self.question
-        text = join(" from ", (names(side, 12) or "{}" for side in (question.x, question.y)))
         excluded = question.graph.ordered(self.barred - question.graph.latent)
-        for word, nodes in (("with", question.given), ("without", excluded)):
-            text += f", {word} " + names(nodes, 12) if nodes else ""
-        return text
+        return separator_title(question.x, question.y, question.given, excluded)
 
     def why_none(self) -> list[Block]:
         trail = self.obstacle
@@ -202,8 +209,17 @@ class Separator(Verdict):
         """The trail that rules a separator out."""
         return None if self.holds else self.constraints.obstacle
 
+    def _title(self) -> Phrase:
+        return self.constraints.title()
+
+    def _notes(self) -> list[Block]:
+        return self.constraints.notes()
+
+    def _in_order(self) -> list[Node]:
+        return self.constraints.question.graph.ordered(self.nodes or ())
+
     def blocks(self) -> list[Block]:
-        title, notes = self.constraints.title(), self.constraints.notes()
+        title, notes = self._title(), self._notes()
         if self.nodes is None:
             return lead("No set separates " + title + ". ", self.constraints.why_none()) + notes
         if not self.nodes:
@@ -211,14 +227,12 @@ class Separator(Verdict):
                 Sentence("The empty set separates " + title + ": condition on nothing."),
                 *notes,
             ]
-        found = braced(self.constraints.question.graph.ordered(self.nodes))
         opening = f"A {'smallest' if self.smallest else 'minimal'} set that separates "
-        return [Sentence(opening + title + ": " + found), *notes]
+        return [Sentence(opening + title + ": " + braced(self._in_order())), *notes]
 
     def evidence(self) -> dict[str, Any]:
-        graph = self.constraints.question.graph
         return {
-            "separator": None if self.nodes is None else graph.ordered(self.nodes),
+            "separator": None if self.nodes is None else self._in_order(),
             "witness": self.witness.to_dict() if self.witness else None,
         }
 

@@ -3,11 +3,9 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from indep.core import words
-from indep.core.blocks import Block, Indent, Sentence, Table
+from indep.core.blocks import Block, Sentence
 from indep.core.claim import Claim
 from indep.core.graph import Graph, Nodes
-from indep.core.phrases import name, names
 from indep.structure import blankets
 from indep.structure.blankets import Blanket, Member
 from indep.structure.templates.blankets import blanket_terms, observed_terms
@@ -29,24 +27,21 @@ class TemplateBlanket(Blanket):
     unrolling: Unrolling | None
 
     @cached_property
-    def claim(self) -> Claim | None:
+    def _rest(self) -> list[Term]:
         x, members = self.terms
-        rest = observed_terms(template_of(self.graph), x + members)
-        outside = tuple(term.name for term in rest)
-        return Claim.trusted((self.x, outside, tuple(self.roles))) if rest and x else None
+        return observed_terms(template_of(self.graph), x + members)
+
+    @cached_property
+    def claim(self) -> Claim | None:
+        outside = tuple(term.name for term in self._rest)
+        return Claim.trusted((self.x, outside, tuple(self.roles))) if outside and self.x else None
 
     def blocks(self) -> list[Block]:
-        x, members = self.terms
-        rest = observed_terms(template_of(self.graph), x + members)
+        (x, members), rest = self.terms, self._rest
         if not self.unrolling:
             return [*self.unrolled.blocks(), *meanings([x, rest, members])]
-        title = "The Markov blanket of " + (names(self.x, 12) or "{}")
-        title += " among the observed nodes" if self.graph.latent else ""
-        size = f" has {words.count(len(members), 'node')}:" if members else " is empty."
-        rows = [(name(member.node), member.phrase()) for member in self.members]
         return [
-            Sentence(title + (size if all(term.single for term in members) else " is:")),
-            Indent([Table(rows)]),
+            *self._member_blocks(counted=all(term.single for term in members)),
             Sentence("So " + self.claim.phrase(12) if self.claim else "No node is outside it."),
             *meanings([x, rest, members]),
         ]

@@ -6,17 +6,16 @@ unrolling is active in the template, so where no smaller set works there, none w
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 from indep import limits
-from indep.core.blocks import Block, Sentence, lead
+from indep.core.blocks import Block
 from indep.core.claim import Claim
 from indep.core.graph import Graph, Node, Nodes
-from indep.core.phrases import Phrase, braced, join, names
+from indep.core.phrases import Phrase, names
 from indep.errors import IndepError
 from indep.structure import roles
 from indep.structure.repair import Repair
-from indep.structure.separators import Constraints, Separator
+from indep.structure.separators import Constraints, Separator, separator_title
 from indep.structure.templates.copies import Place
 from indep.structure.templates.evidence import Evidence
 from indep.structure.templates.naming import meanings, terms_for
@@ -102,10 +101,7 @@ class Search:
 
     def title(self) -> Phrase:
         x, y, include = ([term.name for term in part] for part in self.terms)
-        text = join(" from ", (names(side, 12) or "{}" for side in (x, y)))
-        for word, listed in (("with", include), ("without", [t.name for t in self.excluded])):
-            text += f", {word} " + names(listed, 12) if listed else ""
-        return text
+        return separator_title(x, y, include, [term.name for term in self.excluded])
 
 
 def _without_gaps(places: list[Place], named: range, inner: range) -> set[Place]:
@@ -132,23 +128,14 @@ class TemplateSeparator(Separator):
     search: Search
     found: list[Term]
 
-    def blocks(self) -> list[Block]:
-        title, notes = self.search.title(), meanings([*self.search.terms[:2], self.found])
-        if self.nodes is None:
-            return lead("No set separates " + title + ". ", self.constraints.why_none()) + notes
-        if not self.nodes:
-            return [
-                Sentence("The empty set separates " + title + ": condition on nothing."),
-                *notes,
-            ]
-        opening = f"A {'smallest' if self.smallest else 'minimal'} set that separates "
-        return [Sentence(opening + title + ": " + braced(t.name for t in self.found)), *notes]
+    def _title(self) -> Phrase:
+        return self.search.title()
 
-    def evidence(self) -> dict[str, Any]:
-        return {
-            "separator": None if self.nodes is None else [term.name for term in self.found],
-            "witness": self.witness.to_dict() if self.witness else None,
-        }
+    def _notes(self) -> list[Block]:
+        return meanings([*self.search.terms[:2], self.found])
+
+    def _in_order(self) -> list[Node]:
+        return [term.name for term in self.found]
 
 
 def explain_separator(
@@ -176,23 +163,12 @@ class TemplateRepair(Repair):
 
     constraints: Constraints
 
-    def _listed(self) -> tuple[list[Node], list[Node]]:
+    def _in_order(self) -> tuple[list[Node], list[Node]]:
         after, before = (self.claim or self.original).parts[2], self.original.parts[2]
         return [n for n in after if n in self.add], [n for n in before if n in self.drop]
 
-    def changes(self) -> Phrase:
-        changes = zip(("add ", "drop "), self._listed(), strict=True)
-        return join(" and ", (verb + names(of) for verb, of in changes if of))
-
-    def blocks(self) -> list[Block]:
-        if self.claim is None:
-            return lead("No conditioning set makes it hold. ", self.constraints.why_none())
-        return super().blocks()
-
-    def to_dict(self) -> dict[str, Any]:
-        add, drop = self._listed()
-        claim = self.claim.to_dict() if self.claim else None
-        return {"claim": claim, "add": add, "drop": drop, "reason": str(self)}
+    def _why_none(self) -> list[Block]:
+        return self.constraints.why_none()
 
 
 def repaired(template: Template, claim: Claim, terms: Terms) -> TemplateRepair:
