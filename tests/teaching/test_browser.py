@@ -1,5 +1,6 @@
 """The page in Chromium. `visit` fails on a console message or a request."""
 
+import time
 from itertools import combinations
 from random import Random
 from urllib.parse import quote
@@ -279,6 +280,22 @@ def test_touch_drags_a_node_pans_and_pinches(visit):
     for name in "DS":
         node(tab, STUDENT, name).tap()
     assert ("D", "->", "S") in shown_graph(tab).edges
+
+
+@pytest.mark.parametrize("dragging", [False, True], ids=["view", "node"])
+def test_a_tap_straight_after_a_swipe_is_not_lost(visit, dragging):
+    tab = edit(visit, STUDENT, **PHONE)
+    screen = tab.context.new_cdp_session(tab)
+    tab.evaluate("scrollTo(0, 0); addEventListener('click', (e) => (window.clicked = e.target))")
+    box = node(tab, STUDENT, "L").bounding_box()
+    button = tab.get_by_role("button", name="Fit").bounding_box()
+    x, y, start = box["x"] + 15 if dragging else 25, box["y"] + 15, time.time()
+    for k, kind in enumerate(("touchStart", "touchMove", "touchMove", "touchEnd")):
+        touches = [] if kind == "touchEnd" else [{"x": x + 30 * k, "y": y}]
+        event = {"type": kind, "touchPoints": touches, "timestamp": start + k * 0.008}
+        screen.send("Input.dispatchTouchEvent", event)
+    tab.touchscreen.tap(button["x"] + 5, button["y"] + 5)
+    assert tab.wait_for_function("() => window.clicked?.textContent").json_value() == "Fit"
 
 
 @pytest.mark.parametrize("device", [{}, PHONE], ids=["desktop", "phone"])

@@ -25,6 +25,10 @@ function activate({ node, edge }, event) {
 const pointers = new Map();
 let press;
 
+// Chromium takes a quick swipe for a fling, and spends the next tap on stopping it. The listener
+// is on what was touched, because a dragged node leaves the page and its touches go with it.
+const preventFling = (event) => press?.moved && event.preventDefault();
+canvas.addEventListener("touchstart", ({ target }) => target.addEventListener("touchmove", preventFling, { passive: false }), { passive: false });
 canvas.addEventListener("pointerdown", (event) => {
   if (event.button) return;
   pointers.set(event.pointerId, event);
